@@ -1,0 +1,53 @@
+// Package testenv gives tests the public data that is kept outside the
+// repository. Start at [Data].
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/trialtape/trialtape/internal/textfile"
+)
+
+// Data returns a path inside the test data folder, which TRIALTAPE_TESTDATA
+// names, or skips the test when that folder is absent.
+func Data(t testing.TB, parts ...string) string {
+	t.Helper()
+	folder := os.Getenv("TRIALTAPE_TESTDATA")
+	if folder == "" {
+		folder = filepath.Join(ModuleRoot(t), "..", "shared", "data")
+	}
+	if _, err := os.Stat(folder); err != nil {
+		t.Skipf("no test data in %s; set TRIALTAPE_TESTDATA", folder)
+	}
+	return filepath.Join(append([]string{folder}, parts...)...)
+}
+
+// Read returns a test data file, unpacked.
+func Read(t testing.TB, parts ...string) []byte {
+	t.Helper()
+	content, err := textfile.Read(Data(t, parts...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// Tests may change directory, so the start is noted first.
+var startDir, startErr = os.Getwd()
+
+// ModuleRoot returns the folder that holds go.mod.
+func ModuleRoot(t testing.TB) string {
+	t.Helper()
+	if startErr != nil {
+		t.Fatal(startErr)
+	}
+	for dir := startDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatalf("no go.mod above %s", startDir)
+	return ""
+}

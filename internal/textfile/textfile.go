@@ -1,0 +1,158 @@
+// Package textfile reads the files that people save: compressed or not, in
+// UTF-8 or UTF-16, with or without a byte order mark. Start at [Read], or at
+// [Open] for a file too large to hold.
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxWindow = 128 << 20 // what `zstd --long` uses
+	// A compressed file may always grow to freeExpansion bytes, and past that
+	// to maxRatio times its size. Recorded traffic reaches about 200 times.
+	freeExpansion = 256 << 20
+	maxRatio      = 2000
+	maxWhole      = 2 << 30
+)
+
+// ErrTooLarge marks a file that expands past the limits.
+var ErrTooLarge = errors.New("it expands past the size limit")
+
+// Read returns the whole file as UTF-8.
+func Read(path string) ([]byte, error) {
+	file, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var text bytes.Buffer
+	if info, err := os.Stat(path); err == nil && info.Size() < maxWhole {
+		text.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	if _, err := text.ReadFrom(io.LimitReader(file, maxWhole+1)); err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	if text.Len() > maxWhole {
+		return nil, fmt.Errorf("cannot read %s: %w of %d GiB; split it", path, ErrTooLarge, maxWhole>>30)
+	}
+	return text.Bytes(), nil
+}
+
+// Open returns the file's text as a stream of UTF-8.
+func Open(path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+	}
+	text, err := NewReader(file)
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+	}
+	return stream{text, func() error { return errors.Join(text.Close(), file.Close()) }}, nil
+}
+
+// NewReader undoes compression and text encoding, both known by content.
+// Closing the result does not close r.
+func NewReader(r io.Reader) (io.ReadCloser, error) {
+	packed := &counter{Reader: r}
+	source := bufio.NewReaderSize(packed, 64<<10)
+	head, err := source.Peek(4)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	var unpacked io.ReadCloser
+	switch {
+	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
+		if unpacked, err = gzip.NewReader(source); err != nil {
+			return nil, fmt.Errorf("damaged gzip data: %w", err)
+		}
+	case bytes.HasPrefix(head, []byte{0x28, 0xb5, 0x2f, 0xfd}):
+		decoder, err := zstd.NewReader(source, zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		unpacked = decoder.IOReadCloser()
+	default:
+		return io.NopCloser(toUTF8(source)), nil
+	}
+	bounded := &expansionGuard{counter: counter{Reader: unpacked}, packed: packed}
+	return stream{toUTF8(bufio.NewReaderSize(bounded, 64<<10)), unpacked.Close}, nil
+}
+
+// toUTF8 leaves a read error for the caller's first Read to meet.
+func toUTF8(source *bufio.Reader) io.Reader {
+	head, err := source.Peek(4)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return failingReader{err}
+	}
+	unmarked := len(head) == 4
+	order := unicode.LittleEndian
+	switch {
+	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
+		_, _ = source.Discard(3) // peeked above, so it cannot fail
+		return source
+	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
+		return failingReader{errors.New("it is in UTF-32; save it as UTF-8")}
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), unmarked && head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
+	case bytes.HasPrefix(head, []byte("\xfe\xff")), unmarked && head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
+		order = unicode.BigEndian
+	default:
+		return source
+	}
+	return transform.NewReader(source, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+type stream struct {
+	io.Reader
+	close func() error
+}
+
+func (s stream) Close() error { return s.close() }
+
+type failingReader struct{ err error }
+
+func (f failingReader) Read([]byte) (int, error) { return 0, f.err }
+
+type counter struct {
+	io.Reader
+	total int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.total += int64(n)
+	return n, err
+}
+
+// expansionGuard counts real output, since a header may lie about sizes.
+type expansionGuard struct {
+	counter
+	packed *counter
+}
+
+func (g *expansionGuard) Read(p []byte) (int, error) {
+	if g.total > freeExpansion && g.total > maxRatio*g.packed.total {
+		return 0, fmt.Errorf("%w of %d times its compressed size; unpack it yourself if you trust it", ErrTooLarge, maxRatio)
+	}
+	return g.counter.Read(p)
+}
