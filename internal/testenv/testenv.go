@@ -14,14 +14,22 @@ import (
 // names, or skips the test when that folder is absent.
 func Data(t testing.TB, parts ...string) string {
 	t.Helper()
-	folder := os.Getenv("TRIALTAPE_TESTDATA")
-	if folder == "" {
-		folder = filepath.Join(ModuleRoot(t), "..", "shared", "data")
-	}
-	if _, err := os.Stat(folder); err != nil {
+	folder, present := Folder(t)
+	if !present {
 		t.Skipf("no test data in %s; set TRIALTAPE_TESTDATA", folder)
 	}
 	return filepath.Join(append([]string{folder}, parts...)...)
+}
+
+// Folder returns the test data folder, and whether it is there.
+func Folder(t testing.TB) (folder string, present bool) {
+	t.Helper()
+	folder = os.Getenv("TRIALTAPE_TESTDATA")
+	if folder == "" {
+		folder = filepath.Join(ModuleRoot(t), "..", "shared", "data")
+	}
+	_, err := os.Stat(folder)
+	return folder, err == nil
 }
 
 // Read returns a test data file, unpacked.

@@ -1,0 +1,153 @@
+// Package trials finds the trials of a run, in a cassette's traffic or in a
+// harness's results file. Start at [Open], which returns a [Run].
+package trials
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/dialect"
+)
+
+// A Run is the trials of cassettes, of results files, or of both joined.
+type Run struct {
+	Name string // the path or paths that it was opened by
+	// Trials are in start order for traffic, and in the file's order for a
+	// results file alone.
+	Trials     []*Trial
+	Unassigned []Call              // exchanges in no trial
+	Cassette   *cassettes.Cassette // nil for a results file alone
+	Results    *Results            // nil for traffic alone
+	// Unmatched holds the rows of Results for which the traffic has no conversation.
+	Unmatched []*Trial
+}
+
+// A Trial is one attempt at one task.
+type Trial struct {
+	Task    string // a placeholder when NamedBy is Unnamed
+	Number  int
+	NamedBy Source
+
+	Turns []Turn // the conversation; from the traffic when there is any
+	Calls []Call // its exchanges in start order; nil without traffic
+
+	Agent Side
+	User  Side // zero for a solo agent
+
+	// Discarded holds the earlier attempts that the harness gave up and restarted.
+	Discarded []*Trial
+	Recorded  *Recorded // the trial's row in the results file, if any
+}
+
+// Name returns TASK/N.
+func (t *Trial) Name() string { return t.Task + "/" + strconv.Itoa(t.Number) }
+
+// ParseName splits TASK/N. TASK may hold slashes too.
+func ParseName(name string) (task string, number int, err error) {
+	if slash := strings.LastIndexByte(name, '/'); slash > 0 {
+		if n, err := strconv.ParseUint(name[slash+1:], 10, 31); err == nil {
+			return name[:slash], int(n), nil
+		}
+	}
+	return "", 0, fmt.Errorf("%q is not a trial name: write TASK/N, such as 12/0", name)
+}
+
+// Source says where a trial's name came from.
+type Source string
+
+// The sources, from the most trusted down.
+const (
+	ByTag         Source = "tag"
+	ByResults     Source = "results"
+	ByScenario    Source = "scenario"
+	ByToolOutputs Source = "tool_outputs"
+	Unnamed       Source = "placeholder"
+)
+
+// Role says whose call or turn it is.
+type Role string
+
+// User is the simulator, its verify and reflect calls included.
+const (
+	Agent Role = "agent"
+	User  Role = "user"
+	Judge Role = "judge"
+)
+
+// A Side is how the agent or the simulator was set up.
+type Side struct {
+	Model  string
+	Prompt string // the system prompt; the simulator's holds the scenario
+	// Strategy is "tool-calling", "act" or "react" for an agent, and "llm",
+	// "react", "verify" or "reflection" for a simulator; "" when unknown.
+	Strategy string
+	Tools    []dialect.Tool // offered in the request, or listed in the prompt
+}
+
+// A Turn is one message of the agent or the user, with the results of its calls.
+type Turn struct {
+	Speaker Role
+	// Text is what the other side heard, or what was written beside the calls.
+	Text    string
+	Thought string // reasoning, or the rest of a react reply
+	Calls   []ToolCall
+	// Exchange is the index of the exchange that produced the turn, or -1: a
+	// harness's fixed greeting, a task's initial history, a results file's turn.
+	Exchange int
+}
+
+// A ToolCall is one use of a tool, by either side.
+type ToolCall struct {
+	ID        string
+	Name      string
+	Arguments string // JSON text, with numbers as spelt; a model may make it invalid
+	Output    string
+	HasOutput bool // false when the result never reached the wire or the file
+	Failed    bool // the harness flagged Output as an error; the wire seldom says
+	Dropped   bool // asked for, but left out of the history and so never run
+}
+
+// A Call is an exchange's part in a run.
+type Call struct {
+	Index int  // of the exchange in the cassette
+	Role  Role // "" when unassigned
+	Kind  Kind
+	Turn  int // the index in Turns that it led to, or len(Turns) after the last
+
+	Start, End time.Time
+	Model      string // as asked for
+	Usage      *dialect.Usage
+	Error      string // why the call failed
+}
+
+// Kind says what a call was for.
+type Kind string
+
+// The kinds of call.
+const (
+	KindTurn    Kind = "turn"    // its reply became a turn, or a judge's verdict
+	KindDraft   Kind = "draft"   // its reply was not used: the same turn was asked for again
+	KindVerify  Kind = "verify"  // a simulator's check of its own draft
+	KindReflect Kind = "reflect" // a simulator's advice to itself
+	KindFailed  Kind = "failed"  // an error or a cancel, often followed by a retry
+	KindPoll    Kind = "poll"    // a fetch of a background reply
+	KindAside   Kind = "aside"   // another model call made for the trial, such as a planner's
+	KindOther   Kind = "other"   // not a model call
+)
+
+// Recorded is what a results file says of a trial.
+type Recorded struct {
+	Position    int // of the row in its file
+	ID          string
+	Task        string
+	Number      int
+	Reward      *float64 // nil when the row has none
+	Termination string   // τ²'s termination_reason; "" in τ-bench
+	Error       string   // the harness's error, or why the row cannot be read
+	Turns       []Turn
+	RewardInfo  json.RawMessage
+}

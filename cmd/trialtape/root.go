@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/internal/config"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+// A console is where a command prints: results to out, progress and summaries to log.
+type console struct {
+	out, log *terminal.Printer
+}
+
+func (c *console) warn(text string) {
+	c.log.Printf("%s %s\n", terminal.Warn("warning:"), text)
+}
+
+// The groups of the command list.
+const (
+	groupRecord = "record"
+	groupRead   = "read"
+	groupFiles  = "files"
+	groupOwn    = "own"
+)
+
+var commands []func(*console) *cobra.Command
+
+// register adds a command. Each command's file calls it from init.
+func register(command func(*console) *cobra.Command) { commands = append(commands, command) }
+
+// execute runs one command line and returns its exit status.
+func execute(args []string, stdout, stderr io.Writer) int {
+	c := &console{out: terminal.NewPrinter(stdout), log: terminal.NewPrinter(stderr)}
+	root, started := newRoot(c)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(context.Background())
+	if err != nil && !*started {
+		err = usageError("%w", err)
+	}
+	return reportFailure(c, command, cmp.Or(err, c.out.Err()))
+}
+
+// newRoot also returns whether a command's own work has started: any error
+// before that is one of usage.
+func newRoot(c *console) (*cobra.Command, *bool) {
+	var configPath string
+	var started bool
+	root := &cobra.Command{
+		Use:   "trialtape",
+		Short: "Record, replay, regrade and audit agent evaluations",
+		Long: `Trialtape records the model calls of an evaluation such as τ-bench in one cassette.
+From that file it reproduces any trial, regrades the run and audits it, with no new model call.`,
+		Example:       "  trialtape demo",
+		Version:       productVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			warnings, err := config.Apply(command, cmp.Or(configPath, os.Getenv("TRIALTAPE_CONFIG")))
+			for _, warning := range warnings {
+				c.warn(warning)
+			}
+			if err == nil {
+				err = cmp.Or(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+			}
+			started = err == nil
+			return err
+		},
+	}
+	root.PersistentFlags().StringVar(&configPath, "config", "", "take settings from `FILE`, trusting all of it")
+	root.AddGroup(
+		&cobra.Group{ID: groupRecord, Title: "Record and replay:"},
+		&cobra.Group{ID: groupRead, Title: "Read a run:"},
+		&cobra.Group{ID: groupFiles, Title: "Handle cassettes:"},
+		&cobra.Group{ID: groupOwn, Title: "Evaluate your own work:"},
+	)
+	for _, command := range commands {
+		root.AddCommand(command(c))
+	}
+	root.SetUsageTemplate(root.UsageTemplate() + exitStatusHelp)
+	return root, &started
+}
+
+// version is set by the release build.
+var version string
+
+func productVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(strings.TrimPrefix(info.Main.Version, "v"), "devel")
+	}
+	return cmp.Or(version, "devel")
+}
