@@ -1,0 +1,26 @@
+package bench
+
+import (
+	"github.com/trialtape/trialtape/domains"
+)
+
+// loader reads the domain in a folder. It must be cheap, since detection loads
+// every domain: data and tasks wait until they are needed.
+type loader func(dir string, mode domains.Mode) (domains.Domain, error)
+
+type builtIn struct {
+	family   domains.Family
+	name     string // of its folder
+	load     loader
+	solo     bool     // whether it can run without a user
+	variants []string // besides ""
+}
+
+// builtIns lists the domains written in Go, one a line.
+var builtIns = []builtIn{}
+
+// A user's own domain is a folder for which isOwn is true, read by loadOwn.
+var (
+	isOwn   = func(string) bool { return false }
+	loadOwn loader
+)

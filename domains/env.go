@@ -1,0 +1,207 @@
+package domains
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trialtape/trialtape/domains/py"
+	"github.com/trialtape/trialtape/internal/suggest"
+)
+
+// Env is one trial's copy-on-write view of a domain. It belongs to one
+// goroutine, but once nothing changes it, many may compare with it.
+type Env struct {
+	// DB and UserDB may be changed freely. UserDB is nil where the user has no
+	// database of its own.
+	DB, UserDB *py.Dict
+	Task       *Task // nil before Start
+	Local      any   // a domain's state outside the databases, which is never compared
+
+	def              *Definition
+	solo             bool
+	shipped, initial databases
+}
+
+// Call is a request to run a tool.
+type Call struct {
+	ID   string   `json:"id,omitempty"`
+	By   Side     `json:"requestor,omitempty"` // "" is the agent
+	Name string   `json:"name"`
+	Args *py.Dict `json:"arguments"`
+}
+
+// Result is the outcome of a call.
+type Result struct {
+	Output string // exactly as the harness shows it
+	Failed bool   // τ²'s error flag; in Tau1, whether Output reads as an error
+	Loose  bool   // Output is in Python's or a library's words, which vary by version
+	Ends   bool   // the call ends a Tau1 trial
+	Aborts bool   // the call crashes a Tau1 trial, which scores 0
+	// Fault is set when the call could not be carried out here, so that Output
+	// means nothing. It wraps [ErrNotRerun] or [ErrFault].
+	Fault error
+}
+
+var (
+	// ErrNotRerun marks a call to a read-only tool that has no implementation here.
+	ErrNotRerun = errors.New("this tool is not re-run")
+	// ErrFault marks a failure of the domain itself, such as a bug in a script.
+	// A tool wraps it to say that the trial can have no verdict.
+	ErrFault = errors.New("the domain failed")
+)
+
+func newEnv(def *Definition, data *Data) *Env {
+	shipped := databases{data.Agent, data.User}
+	view := shipped.clone()
+	env := &Env{DB: view.agent, UserDB: view.user, def: def, solo: def.Mode.Solo, shipped: shipped, initial: shipped}
+	if def.NewLocal != nil {
+		env.Local = def.NewLocal()
+	}
+	return env
+}
+
+// Call runs a tool as the live harness does.
+func (e *Env) Call(call Call) Result { return e.call(call, true) }
+
+// Replay runs a recorded call as τ²'s grader does: it skips tools that are
+// unknown or do not mutate, and reports whether it ran. Tau1 runs every call.
+// After the last call, use [Env.Sync].
+func (e *Env) Replay(call Call) (result Result, ran bool) {
+	if e.def.Family == Tau2 {
+		tool := findTool(e.def.Agent.Tools, call.Name)
+		if tool == nil {
+			tool = findTool(e.def.User.Tools, call.Name)
+		}
+		if tool == nil || !tool.Mutates {
+			return Result{}, false
+		}
+	}
+	return e.Call(call), true
+}
+
+func (e *Env) call(call Call, sync bool) Result {
+	kit := e.def.toolkit(call.By)
+	if e.solo && findTool(e.def.User.Tools, call.Name) != nil {
+		kit = &e.def.User
+	}
+	tool := findTool(kit.Tools, call.Name)
+	switch {
+	case e.def.Family == Tau1 && tool == nil:
+		return Result{Output: "Unknown action " + call.Name, Failed: true}
+	case e.solo && call.By == User:
+		return failure(py.Refuse("User tool calls are not allowed in solo mode"))
+	case call.By == User && len(kit.Tools) == 0:
+		return failure(py.Refuse("User tools not available"))
+	case tool == nil:
+		return failure(py.Refuse("Tool '%s' not found.", call.Name))
+	}
+	value, err := e.run(kit, tool, call.Args)
+	if err == nil && sync {
+		err = e.Sync()
+	}
+	var result Result
+	switch text, isText := value.(string); {
+	case err != nil:
+		result = failure(err)
+	case isText:
+		result = Result{Output: text, Failed: e.def.Family == Tau1 && strings.HasPrefix(text, "Error")}
+	case value == nil && e.def.Family == Tau1: // the harness requires text
+		result = Result{Failed: true, Loose: true, Aborts: true}
+	default:
+		result = Result{Output: py.Dumps(value)}
+	}
+	result.Ends = tool.Ends
+	return result
+}
+
+func failure(err error) Result {
+	result := Result{Output: "Error: " + err.Error(), Failed: true}
+	_, result.Loose = errors.AsType[*py.Error](err)
+	if errors.Is(err, ErrFault) || errors.Is(err, ErrNotRerun) {
+		result.Fault = err
+	}
+	return result
+}
+
+func (e *Env) run(kit *Toolkit, tool *Tool, args *py.Dict) (value py.Value, err error) {
+	if tool.Run == nil {
+		return nil, fmt.Errorf("%s: %w", tool.Name, ErrNotRerun)
+	}
+	if args, err = tool.Bind(e.pythonName(kit, tool), args); err != nil {
+		return nil, err
+	}
+	defer catch(&err)
+	return tool.Run(e, args)
+}
+
+// pythonName is the tool's name in Python's errors. Tau1 has a class for each tool.
+func (e *Env) pythonName(kit *Toolkit, tool *Tool) string {
+	if e.def.Family == Tau1 {
+		var class string
+		for word := range strings.FieldsFuncSeq(tool.Name, func(c rune) bool { return c == '_' }) {
+			class += strings.ToUpper(word[:1]) + word[1:]
+		}
+		return class + ".invoke"
+	}
+	return strings.TrimPrefix(kit.Class+"."+tool.Name, ".")
+}
+
+// catch keeps one bad trial from stopping the others, and a bug from passing
+// as a tool's refusal.
+func catch(err *error) {
+	switch raised := recover().(type) {
+	case nil:
+	case *py.Error:
+		*err = raised
+	default:
+		*err = fmt.Errorf("%w: %v", ErrFault, raised)
+	}
+}
+
+// Sync reconciles the agent's and the user's databases, in a domain that does so.
+func (e *Env) Sync() (err error) {
+	if e.def.Sync == nil {
+		return nil
+	}
+	defer catch(&err)
+	return e.def.Sync(e)
+}
+
+// Run calls a set-up function, an assertion or a tool on a task's behalf.
+func (e *Env) Run(call FunctionCall) (py.Value, error) {
+	kit := e.def.toolkit(call.Side)
+	function := findTool(kit.Functions, call.Name)
+	if function == nil {
+		function = findTool(kit.Tools, call.Name)
+	}
+	if function == nil {
+		var known []string
+		for _, tool := range slices.Concat(kit.Functions, kit.Tools) {
+			known = append(known, tool.Name)
+		}
+		return nil, fmt.Errorf("%s has no %s function %q%s", e.def.Name, call.Side, call.Name, suggest.Hint(call.Name, known))
+	}
+	value, err := e.run(kit, function, call.Args)
+	if err == nil {
+		err = e.Sync()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", call.Name, err)
+	}
+	return value, nil
+}
+
+// Assert reports whether an assertion is met. After an error there is no verdict.
+func (e *Env) Assert(assertion Assertion) (bool, error) {
+	value, err := e.Run(assertion.FunctionCall)
+	if err != nil {
+		return false, err
+	}
+	answer, ok := value.(bool)
+	if !ok {
+		return false, fmt.Errorf("%s returned %s, not true or false", assertion.Name, py.Repr(value))
+	}
+	return answer == assertion.Want, nil
+}
