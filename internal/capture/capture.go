@@ -28,6 +28,8 @@ type Capture struct {
 	Name      string
 	Exchanges []*cassettes.Exchange
 	Truth     []Truth // one for each exchange
+
+	scripts func() *scripts
 }
 
 // Truth is an exchange's real place in the run.
@@ -47,6 +49,7 @@ func Load(t testing.TB, name string) *Capture {
 		return known.(*Capture)
 	}
 	c := &Capture{Name: name, Exchanges: readExchanges(t, name), Truth: readTruth(t, name)}
+	c.scripts = sync.OnceValue(c.readScripts)
 	loaded.Store(name, c)
 	return c
 }
