@@ -1,0 +1,141 @@
+package redact
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+)
+
+// A place is the kind of document being searched.
+type place int
+
+const (
+	inRequest place = iota
+	inResponse
+	inFile
+)
+
+// markJWT replaces a JSON Web Token in a response, because clients decode
+// those. It is unsigned, and says {"sub":"REDACTED","exp":4102444800}.
+const markJWT = "eyJhbGciOiJub25lIiwidHlwIjoiSldUIn0.eyJzdWIiOiJSRURBQ1RFRCIsImV4cCI6NDEwMjQ0NDgwMH0.REDACTED"
+
+// maxDepth bounds the work on a document that is nothing but nesting.
+const maxDepth = 32
+
+var (
+	xmlField       = regexp.MustCompile(`<(\w+)>([^<]+)</`)
+	multipartField = regexp.MustCompile(`(?i); name="([\w.-]+)"\r\n(?:[^\r\n]+\r\n)*\r\n([^\r\n]*)\r\n--`)
+)
+
+// fields finds the credentials that a body names as such. It goes by shape,
+// since Content-Type is often wrong or missing.
+func (s *secrets) fields(body []byte, where place) []edit {
+	switch {
+	case looksLikeJSON(body):
+		return s.jsonFields(body, where)
+	case bytes.HasPrefix(body, []byte("<")):
+		return s.namedValues(body, xmlField, isCredentialField)
+	case bytes.HasPrefix(body, []byte("--")):
+		return s.namedValues(body, multipartField, func(name string) bool { return isTopCredential(name, false) })
+	}
+	if form := bytes.TrimRight(body, "\r\n"); bytes.IndexByte(form, '\n') < 0 && bytes.IndexByte(form, '=') > 0 {
+		return s.formFields(view(form), nil)
+	}
+	return nil
+}
+
+func looksLikeJSON(body []byte) bool {
+	body = bytes.TrimLeft(body, " \t\r\n\ufeff")
+	return len(body) > 0 && (body[0] == '{' || body[0] == '[')
+}
+
+// view spares a copy of every body. Whatever outlives the call is cloned.
+func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// namedValues takes a pattern whose two groups are a name and its value.
+func (s *secrets) namedValues(body []byte, pattern *regexp.Regexp, isCredential func(folded string) bool) []edit {
+	var edits []edit
+	for _, at := range pattern.FindAllSubmatchIndex(body, -1) {
+		if value := string(body[at[4]:at[5]]); value != Mark && isCredential(fold(string(body[at[2]:at[3]]))) {
+			s.add(value)
+			edits = append(edits, edit{at[4], at[5], Mark})
+		}
+	}
+	return edits
+}
+
+type jsonSearch struct {
+	found *secrets
+	where place
+	edits []edit
+}
+
+// jsonFields takes one document, or one on each line.
+func (s *secrets) jsonFields(body []byte, where place) []edit {
+	search := jsonSearch{found: s, where: where}
+	text := view(body)
+	for offset := 0; ; {
+		start := strings.IndexAny(text[offset:], "{[")
+		if start < 0 {
+			return search.edits
+		}
+		offset += start
+		offset = max(offset+1, search.walk(gjson.Result{Type: gjson.JSON, Raw: text[offset:], Index: offset}, "", 0))
+	}
+}
+
+// walk returns where the last value that it saw ends.
+func (j *jsonSearch) walk(node gjson.Result, parent string, depth int) (end int) {
+	node.ForEach(func(key, value gjson.Result) bool {
+		end = value.Index + len(value.Raw)
+		switch name := fold(key.Str); {
+		case value.Type == gjson.String:
+			j.visitString(node, parent, name, value, depth)
+		case value.Type != gjson.JSON || depth == maxDepth || slices.Contains(toolFields, name):
+		case j.where == inFile || !slices.Contains(conversationFields, name):
+			if node.IsArray() {
+				name = parent
+			}
+			j.walk(value, name, depth+1)
+		}
+		return true
+	})
+	return end
+}
+
+func (j *jsonSearch) visitString(node gjson.Result, parent, name string, value gjson.Result, depth int) {
+	text := value.Str
+	switch {
+	case text == Mark || text == markJWT && j.where == inResponse:
+		return
+	case strings.HasSuffix(parent, "headers") || parent == "authentication" || parent == "env":
+		if !isCredentialLabel(name) {
+			return
+		}
+		text = j.found.headerValue(name, text)
+	case j.isCredential(node, parent, name, text, depth):
+		j.found.add(text)
+		if text = Mark; j.where == inResponse && strings.HasPrefix(value.Str, "eyJ") {
+			text = markJWT
+		}
+	case j.where == inFile && endsWithAny(name, []string{"apibase", "baseurl", "endpoint", "proxy"}):
+		text = j.found.url(text)
+	}
+	if text != value.Str {
+		j.edits = append(j.edits, edit{value.Index, value.Index + len(value.Raw), string(gjson.AppendJSONString(nil, text))})
+	}
+}
+
+func (j *jsonSearch) isCredential(node gjson.Result, parent, name, text string, depth int) bool {
+	switch {
+	case name == "value": // a realtime session's short-lived key
+		return parent == "clientsecret" || depth == 0 && strings.HasPrefix(text, "ek_")
+	case depth > 0 || j.where == inFile:
+		return isCredentialField(name) || name == "" && isCredentialField(strings.TrimSuffix(parent, "s"))
+	}
+	return isTopCredential(name, slices.Contains(grantFields, name) && node.Get("grant_type").Exists())
+}

@@ -1,0 +1,129 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/trialtape/trialtape/cassettes"
+)
+
+// maxKeys bounds the memory of a run that signs each request anew.
+const maxKeys = 256
+
+// Keys remembers a run's credentials, so as to find them again in its results
+// file and command line. The zero value is ready, and safe for concurrent use.
+type Keys struct {
+	mu    sync.Mutex
+	known []secret
+}
+
+// Exchange is the function [Exchange], remembering what it finds.
+func (k *Keys) Exchange(x *cassettes.Exchange) {
+	var found secrets
+	found.exchange(x)
+	k.remember(found)
+}
+
+// Environment remembers the values of the NAME=VALUE pairs that are named like credentials.
+func (k *Keys) Environment(variables []string) {
+	var found secrets
+	for _, variable := range variables {
+		// GOOGLE_APPLICATION_CREDENTIALS and its like hold a path.
+		if name, value, _ := strings.Cut(variable, "="); isCredentialLabel(name) && !strings.HasPrefix(value, "/") {
+			found.add(value)
+		}
+	}
+	k.remember(found)
+}
+
+func (k *Keys) remember(found secrets) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, value := range found.values {
+		if value.unmistakable && len(k.known) < maxKeys && !slices.Contains(k.known, value) {
+			k.known = append(k.known, value)
+		}
+	}
+}
+
+func (k *Keys) recall() *secrets {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return &secrets{slices.Clone(k.known)}
+}
+
+// File returns a results file, given as UTF-8, without its api_key-like fields
+// and without any remembered key. Tool arguments keep their fields.
+func (k *Keys) File(data []byte) []byte {
+	found := k.recall()
+	var edits []edit
+	if looksLikeJSON(data) {
+		edits = found.jsonFields(data, inFile)
+	}
+	found.values = slices.DeleteFunc(found.values, func(value secret) bool { return !value.unmistakable })
+	return apply(data, tidy(slices.Concat(edits, found.echoes(data, false), found.maskedEchoes(data))))
+}
+
+// Command returns a command line without its credentials, and remembers them.
+func (k *Keys) Command(args []string) []string {
+	found := k.recall()
+	redacted := make([]string, len(args))
+	for i, arg := range args {
+		if i > 0 && takesCredential(args[i-1], arg) {
+			found.add(arg)
+			redacted[i] = Mark
+		} else {
+			redacted[i] = found.text(arg)
+		}
+	}
+	for i, arg := range redacted {
+		redacted[i] = keyShape.ReplaceAllString(found.stringWithoutEchoes(arg), Mark)
+	}
+	k.remember(*found)
+	return redacted
+}
+
+func takesCredential(flag, value string) bool {
+	if flag == "-u" || flag == "--user" {
+		return userAndPassword.MatchString(value)
+	}
+	return flagName.MatchString(flag) && isCredentialLabel(flag) && !strings.HasPrefix(value, "--")
+}
+
+var (
+	flagName        = regexp.MustCompile(`^-[\w.-]+$`)
+	userAndPassword = regexp.MustCompile(`^[^\s:/]+:\S*$`)
+	urlInText       = regexp.MustCompile(`\w+://[^\s"']+`)
+	// labelInText ends where a value starts: after NAME=, "NAME": or --NAME.
+	labelInText = regexp.MustCompile(`([\w.-]+)\\?["']?\s*[=:]\s*|(?:^|\s)(--[\w.-]+)\s+`)
+	valueInText = regexp.MustCompile(`^(?:\\?"([^"\\]+)|'([^']+)|(?i:bearer |basic )?([^\s"'\\,;&}-][^\s"'\\,;&}]*))`)
+)
+
+// text redacts free text, such as a shell script or an error message.
+func (s *secrets) text(text string) string {
+	text = urlInText.ReplaceAllStringFunc(text, s.url)
+	var edits []edit
+	for _, label := range labelInText.FindAllStringSubmatchIndex(text, -1) {
+		if start, end := matchedGroup(label); !isCredentialLabel(text[start:end]) {
+			continue
+		}
+		rest := text[label[1]:]
+		if value := valueInText.FindStringSubmatchIndex(rest); value != nil {
+			start, end := matchedGroup(value)
+			s.add(rest[start:end])
+			edits = append(edits, edit{label[1] + start, label[1] + end, Mark})
+		}
+	}
+	return string(apply([]byte(text), tidy(edits)))
+}
+
+// matchedGroup returns the bounds of the one alternative that matched.
+func matchedGroup(match []int) (start, end int) {
+	group := 2
+	for match[group] < 0 {
+		group += 2
+	}
+	return match[group], match[group+1]
+}
