@@ -33,6 +33,7 @@ type Reply struct {
 	ID           string
 	Model        string
 	Message      *Message   // nil when the call failed or is Pending
+	Partial      *Message   // what a failed call had said so far, if anything
 	Alternatives []*Message // the choices after the first
 	StopReason   string
 	Usage        *Usage // nil when the provider reported none
@@ -81,9 +82,13 @@ type Message struct {
 	Text      string // for a ToolResult, the tool's output
 	Calls     []ToolCall
 	CallID    string // the call that a ToolResult answers; "" where the dialect has no ids
+	ToolName  string // the tool that a ToolResult comes from, where the dialect says
 	Failed    bool   // a ToolResult that is flagged as an error
 	Reasoning string
 	Other     []json.RawMessage // parts that are not text: images, audio, hosted tool use, unknown kinds
+
+	key   Key
+	keyOf *Message // the message that key was computed for, so that an edited copy gets its own
 }
 
 // A ToolCall is a model's request to run a tool.

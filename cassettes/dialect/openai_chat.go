@@ -1,0 +1,196 @@
+package dialect
+
+import "cmp"
+
+// OpenAI's Chat Completions, which Azure, vLLM, OpenRouter, DeepSeek, llama.cpp
+// and many others speak too.
+var openAIChat = dialect{
+	name: "openai-chat",
+	atPath: func(path string) bool {
+		return hasSuffix(path, "/chat/completions") || isHostedModelPath(path)
+	},
+	fits: func(r *request) bool { return r.isList("messages") },
+	readRequest: func(r *request) {
+		r.takeHistory("messages", chatMessage, false)
+		r.takeTools("tools", chatTool)
+		r.takeTools("functions", chatTool)
+	},
+	newReader: func() replyReader { return &chatReader{} },
+}
+
+// isHostedModelPath reports whether a path is one where Vertex or Bedrock passes
+// on a body in the model maker's own dialect.
+func isHostedModelPath(path string) bool {
+	return hasSuffix(path, ":rawPredict", ":streamRawPredict", "/invoke", "/invoke-with-response-stream") &&
+		modelInPath(path) != "" && modelInPath(path) != "count-tokens"
+}
+
+func chatTool(n node) []Tool {
+	if function := first(n, "function", "custom"); function.IsObject() {
+		return []Tool{functionTool(function)}
+	}
+	tool := functionTool(n)
+	if kind := textOf(n.Get("type")); kind != "" && kind != "function" && kind != "custom" {
+		tool.Name, tool.Hosted = cmp.Or(tool.Name, kind), true
+	}
+	return []Tool{tool}
+}
+
+func chatMessage(n node) []*Message {
+	role := roleOf(n.Get("role"))
+	if role == ToolResult {
+		m := toolResult(n.Get("tool_call_id"), n.Get("content"), addChatPart)
+		m.ToolName = textOf(n.Get("name"))
+		return []*Message{m}
+	}
+	d := draft{role: role}
+	addChatContent(&d, n)
+	addChatCalls(&d, n)
+	return []*Message{d.message()}
+}
+
+// addChatContent reads all of a message, or of a delta, but its calls.
+func addChatContent(d *draft, n node) {
+	eachPart(addChatPart)(d, n.Get("content"))
+	d.addText(n.Get("refusal").Str)
+	d.addText(n.Get("audio.transcript").Str)
+	reasoning := cmp.Or(n.Get("reasoning_content").Str, n.Get("reasoning").Str)
+	d.addReasoning(reasoning)
+	if reasoning == "" {
+		for detail := range each(n.Get("reasoning_details")) {
+			d.addReasoning(first(detail, "text", "summary").Str)
+		}
+	}
+	eachPart((*draft).addOther)(d, n.Get("images"))
+}
+
+func addChatCalls(d *draft, n node) {
+	for call := range each(n.Get("tool_calls")) {
+		function := first(call, "function", "custom")
+		d.addCall(call.Get("id"), function.Get("name"), first(function, "arguments", "input"))
+	}
+	if function := n.Get("function_call"); function.IsObject() {
+		d.addCall(node{}, function.Get("name"), function.Get("arguments"))
+	}
+}
+
+// addChatPart reads a content part of Chat Completions or of Responses.
+func addChatPart(d *draft, part node) {
+	if !part.IsObject() {
+		d.addText(textOf(part))
+		return
+	}
+	switch part.Get("type").Str {
+	case "text", "input_text", "output_text":
+		d.addText(part.Get("text").Str)
+	case "refusal":
+		d.addText(part.Get("refusal").Str)
+	case "thinking", "redacted_thinking":
+		for thought := range each(part.Get("thinking")) {
+			d.addReasoning(cmp.Or(thought.Str, thought.Get("text").Str))
+		}
+	default:
+		d.addOther(part)
+	}
+}
+
+type chatReader struct {
+	calls map[[2]int64]*callDraft // the open call at each choice and index
+}
+
+func (c *chatReader) read(r *reply, e event) bool {
+	if e.text == "[DONE]" {
+		r.closed = true
+		return true
+	}
+	choices, usage := e.data.Get("choices"), first(e.data, "usage", "x_groq.usage")
+	if !choices.IsArray() && !usage.Get("prompt_tokens").Exists() {
+		return false
+	}
+	update(&r.ID, e.data.Get("id"))
+	update(&r.Model, e.data.Get("model"))
+	if usage.IsObject() {
+		r.Usage = openAIUsage(usage)
+	}
+	r.keepFields(e.data, "id", "object", "created", "model", "choices", "usage", "error", "obfuscation")
+	for choice := range each(choices) {
+		c.readChoice(r, choice)
+	}
+	return true
+}
+
+func (c *chatReader) readChoice(r *reply, choice node) {
+	index := choice.Get("index").Int()
+	d := r.choice(index)
+	message := choice.Get("delta")
+	if message.IsObject() {
+		addChatContent(d, message)
+		for call := range each(message.Get("tool_calls")) {
+			c.extendCall(d, [2]int64{index, call.Get("index").Int()}, call.Get("id"), first(call, "function", "custom"))
+		}
+		if function := message.Get("function_call"); function.IsObject() {
+			c.extendCall(d, [2]int64{index, -1}, node{}, function)
+		}
+	} else if message = choice.Get("message"); message.IsObject() {
+		*d = draft{role: Assistant}
+		addChatContent(d, message)
+		addChatCalls(d, message)
+		r.stopped = true
+	} else {
+		d.addText(choice.Get("text").Str)
+	}
+	r.keepFields(message, "role", "content", "refusal", "tool_calls", "function_call", "reasoning", "reasoning_content", "images")
+	r.keepFields(choice, "index", "message", "delta", "text", "finish_reason", "error")
+	r.fail(errorIn(event{data: choice}))
+	if reason := choice.Get("finish_reason"); reason.Str != "" {
+		r.stopped = true
+		if index == 0 {
+			update(&r.StopReason, reason)
+		}
+		if reason.Str == "error" {
+			r.fail("the model stopped with an error")
+		}
+	}
+}
+
+// extendCall adds a delta to a call. Some servers give every call index 0, or
+// none, so a new id and name start a new call.
+func (c *chatReader) extendCall(d *draft, place [2]int64, id, function node) {
+	name, arguments := function.Get("name"), first(function, "arguments", "input")
+	call := c.calls[place]
+	if call == nil || id.Str != "" && call.id != "" && id.Str != call.id && name.Str != "" {
+		if c.calls == nil {
+			c.calls = map[[2]int64]*callDraft{}
+		}
+		c.calls[place] = d.addCall(id, name, arguments)
+		return
+	}
+	if call.id == "" {
+		call.id = textOf(id)
+	}
+	const longestName = 1024
+	if name.Str != call.name && len(call.name) < longestName {
+		call.name += textOf(name)
+	}
+	call.arguments = append(call.arguments, textOf(arguments)...)
+}
+
+func (c *chatReader) finish(*reply) {}
+
+// openAIUsage reads the usage of Chat Completions or of Responses.
+func openAIUsage(n node) *Usage {
+	input := first(n, "prompt_tokens_details", "input_tokens_details")
+	output := first(n, "completion_tokens_details", "output_tokens_details")
+	u := &Usage{
+		Input:      count(n, "prompt_tokens", "input_tokens"),
+		Cached:     max(count(input, "cached_tokens"), count(n, "prompt_cache_hit_tokens", "cached_tokens", "cache_read_input_tokens")),
+		CacheWrite: max(count(input, "cache_write_tokens"), count(n, "cache_creation_input_tokens")),
+		Output:     count(n, "completion_tokens", "output_tokens"),
+		Reasoning:  max(count(output, "reasoning_tokens"), count(n, "reasoning_tokens")),
+	}
+	// xAI counts reasoning beside the completion, which only its total shows.
+	if count(n, "total_tokens") == u.Input+u.Output+u.Reasoning {
+		u.Output += u.Reasoning
+	}
+	return u
+}

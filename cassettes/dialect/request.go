@@ -1,0 +1,205 @@
+package dialect
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trialtape/trialtape/cassettes"
+)
+
+var errNotObject = errors.New("it is not a JSON object")
+
+// A request is a body split into fields. A dialect takes the fields that it
+// knows to fill in Request, and the rest become its Parameters.
+type request struct {
+	Request
+	parser  *Parser
+	dialect string
+	path    string
+	header  http.Header
+	body    []byte
+	fields  []field
+}
+
+func (r *request) split(sent *cassettes.Request) error {
+	body, err := sent.Decoded()
+	if err != nil {
+		return err
+	}
+	return r.splitBody(bytes.TrimPrefix(body, byteOrderMark))
+}
+
+func (r *request) splitBody(body []byte) (err error) {
+	if start := skipSpace(body, 0); start == len(body) || body[start] != '{' {
+		return errNotObject
+	}
+	r.body = body
+	r.fields, err = splitObject(body)
+	return err
+}
+
+// find returns the last field with one of the names, which is the one that a server reads.
+func (r *request) find(names ...string) (field, bool) {
+	for _, f := range slices.Backward(r.fields) {
+		if slices.Contains(names, f.name) && string(r.text(f.span)) != "null" {
+			return f, true
+		}
+	}
+	return field{}, false
+}
+
+func (r *request) text(s span) []byte { return r.body[s.start:s.end] }
+
+func (r *request) has(names ...string) bool {
+	_, ok := r.find(names...)
+	return ok
+}
+
+func (r *request) isList(name string) bool {
+	f, ok := r.find(name)
+	return ok && r.body[f.start] == '['
+}
+
+func (r *request) take(names ...string) (field, bool) {
+	f, ok := r.find(names...)
+	r.fields = slices.DeleteFunc(r.fields, func(f field) bool { return slices.Contains(names, f.name) })
+	return f, ok
+}
+
+func (r *request) takeValue(names ...string) node {
+	f, _ := r.take(names...)
+	return parseJSON(r.text(f.span))
+}
+
+// A messageReader turns a piece of a request into no, one or several messages.
+type messageReader func(node) []*Message
+
+func (r *request) read(use string, piece span, read messageReader) []*Message {
+	return r.parser.messages.get(use, r.text(piece), func() []*Message {
+		messages := read(parseJSON(r.text(piece)))
+		for _, m := range messages {
+			sealed(m)
+		}
+		return messages
+	})
+}
+
+// takePrompt adds a field that holds the content of one message, unless it is empty.
+func (r *request) takePrompt(role Role, fill func(*draft, node), names ...string) {
+	f, ok := r.take(names...)
+	if !ok {
+		return
+	}
+	r.Messages = append(r.Messages, r.read(r.dialect+" "+names[0], f.span, func(content node) []*Message {
+		d := draft{role: role}
+		fill(&d, content)
+		return d.flush(nil)
+	})...)
+}
+
+// takeHistory adds the messages of a list. With fold, an assistant's
+// consecutive entries become one message, as they were in its reply.
+func (r *request) takeHistory(name string, read messageReader, fold bool) {
+	f, ok := r.take(name)
+	if !ok {
+		return
+	}
+	items := f.items
+	if r.body[f.start] != '[' {
+		items = []span{f.span}
+	}
+	r.Messages = slices.Grow(r.Messages, len(items))
+	var run []*Message
+	var whole span
+	for _, item := range items {
+		messages := r.read(r.dialect, item, read)
+		switch {
+		case len(messages) == 0:
+		case fold && len(messages) == 1 && messages[0].Role == Assistant:
+			if len(run) == 0 {
+				whole.start = item.start
+			}
+			run, whole.end = append(run, messages[0]), item.end
+		default:
+			r.addRun(run, whole)
+			r.Messages, run = append(r.Messages, messages...), run[:0]
+		}
+	}
+	r.addRun(run, whole)
+}
+
+func (r *request) addRun(run []*Message, whole span) {
+	if len(run) > 1 {
+		run = r.read(r.dialect, whole, func(node) []*Message {
+			d := draft{role: Assistant}
+			for _, m := range run {
+				d.absorb(m)
+			}
+			return []*Message{d.message()}
+		})
+	}
+	r.Messages = append(r.Messages, run...)
+}
+
+// takeTools adds the tools of a field.
+func (r *request) takeTools(name string, read func(node) []Tool) {
+	f, ok := r.take(name)
+	if !ok {
+		return
+	}
+	tools := r.parser.tools.get(r.dialect, r.text(f.span), func() (tools []Tool) {
+		for tool := range each(parseJSON(r.text(f.span))) {
+			tools = append(tools, read(tool)...)
+		}
+		return slices.Clip(tools)
+	})
+	if r.Tools != nil {
+		tools = slices.Concat(r.Tools, tools)
+	}
+	r.Tools = tools
+}
+
+func (r *request) setParameter(name string, value node) {
+	if r.Parameters == nil {
+		r.Parameters = map[string]json.RawMessage{}
+	}
+	r.Parameters[strings.Clone(name)] = rawOf(value)
+}
+
+// finish reads what every dialect spells alike, and keeps the fields that none took.
+func (r *request) finish() {
+	r.Model = cmp.Or(textOf(r.takeValue("model")), modelInPath(r.path))
+	if stream := r.takeValue("stream"); present(stream) {
+		r.Stream = stream.Bool()
+	}
+	r.Stream = r.Stream || hasSuffix(r.path, "-stream", ":streamGenerateContent", ":streamRawPredict")
+	for _, f := range r.fields {
+		r.setParameter(f.name, parseJSON(r.text(f.span)))
+	}
+}
+
+func roleOf(name node) Role {
+	switch strings.ToLower(name.Str) {
+	case "system", "developer":
+		return System
+	case "assistant", "model", "chatbot":
+		return Assistant
+	case "tool", "function", "ipython":
+		return ToolResult
+	}
+	return User
+}
+
+// functionTool reads the name, description and schema that all dialects give a tool.
+func functionTool(n node) Tool {
+	return Tool{
+		Name:        textOf(n.Get("name")),
+		Description: textOf(n.Get("description")),
+		Parameters:  rawOf(first(n, "parameters", "input_schema", "inputSchema.json", "parametersJsonSchema", "parameters_json_schema")),
+	}
+}
