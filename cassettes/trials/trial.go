@@ -98,6 +98,8 @@ type Turn struct {
 	// Exchange is the index of the exchange that produced the turn, or -1: a
 	// harness's fixed greeting, a task's initial history, a results file's turn.
 	Exchange int
+	// ResponseID is the provider's id for the reply, where a results file keeps it.
+	ResponseID string
 }
 
 // A ToolCall is one use of a tool, by either side.
@@ -148,6 +150,13 @@ type Recorded struct {
 	Reward      *float64 // nil when the row has none
 	Termination string   // τ²'s termination_reason; "" in τ-bench
 	Error       string   // the harness's error, or why the row cannot be read
+	Unreadable  bool     // Error is about the row, so nothing is known of the trial
 	Turns       []Turn
 	RewardInfo  json.RawMessage
+	Definition  json.RawMessage // the task as the file embeds it, if it does
+
+	// Costs are in dollars, and each of these is nil where the row does not say.
+	// τ-bench's UserCost is that of the simulator's last call only.
+	AgentCost, UserCost   *float64
+	AgentUsage, UserUsage *dialect.Usage
 }

@@ -1,0 +1,114 @@
+package trials
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/trialtape/trialtape/cassettes/dialect"
+)
+
+func readTau2(row *resultsRow, parsed *parsedRow) (err error) {
+	parsed.agent = Side{Prompt: string(row.Policy), Strategy: "tool-calling"}
+	parsed.AgentCost, parsed.UserCost = row.AgentCost.number(), row.UserCost.number()
+	if row.RewardInfo.Kind() == '{' {
+		parsed.RewardInfo = slices.Clone([]byte(compactJSON(row.RewardInfo))) // without the room that its indentation took
+		parsed.Reward = looseText(gjson.GetBytes(parsed.RewardInfo, "reward").Raw).number()
+	}
+	switch {
+	case len(row.Ticks) > 0:
+		parsed.voice = true
+		parsed.Turns, err = turnsOfTicks(row.Ticks)
+	case row.Messages != nil:
+		parsed.Turns, _, err = turnsOfRow(*row.Messages)
+		parsed.AgentUsage, parsed.UserUsage = usageOfRow(*row.Messages, "assistant"), usageOfRow(*row.Messages, "user")
+	}
+	return err
+}
+
+func usageOfRow(messages []rowMessage, role string) *dialect.Usage {
+	var total dialect.Usage
+	for i := range messages {
+		if message := &messages[i]; message.Role == role {
+			total.Input += int(message.Usage.Input)
+			total.Output += int(message.Usage.Output)
+		}
+	}
+	if total == (dialect.Usage{}) {
+		return nil
+	}
+	return &total
+}
+
+// A rowTick is a slice of time in a voice run, during which both sides may speak.
+type rowTick struct {
+	AgentChunk   *rowMessage  `json:"agent_chunk"`
+	AgentCalls   []rowCall    `json:"agent_tool_calls"`
+	AgentResults []rowMessage `json:"agent_tool_results"`
+	UserChunk    *rowMessage  `json:"user_chunk"`
+	UserCalls    []rowCall    `json:"user_tool_calls"`
+	UserResults  []rowMessage `json:"user_tool_results"`
+}
+
+// turnsOfTicks makes a turn of each utterance, placed where it began, and of
+// each tick's calls. Within a tick the user goes first, as in τ²'s grader.
+func turnsOfTicks(ticks []rowTick) ([]Turn, error) {
+	var turns []Turn
+	user, agent := utterance{speaker: User}, utterance{speaker: Agent}
+	for i, tick := range ticks {
+		for _, side := range []struct {
+			*utterance
+			chunk   *rowMessage
+			calls   []rowCall
+			results []rowMessage
+		}{{&user, tick.UserChunk, tick.UserCalls, tick.UserResults}, {&agent, tick.AgentChunk, tick.AgentCalls, tick.AgentResults}} {
+			turns = side.add(turns, side.chunk)
+			if len(side.calls) > 0 {
+				turns = append(turns, Turn{Speaker: side.speaker, Calls: toolCallsOfRow(side.calls), Exchange: -1})
+				side.lastCalls = turns[len(turns)-1].Calls
+			}
+			for _, result := range side.results {
+				if !result.answer(side.lastCalls) {
+					return turns, fmt.Errorf("tick %d has the result of a tool that nobody called", i)
+				}
+			}
+		}
+	}
+	return turns, nil
+}
+
+// An utterance is the run of one side's chunks that share utterance ids.
+type utterance struct {
+	speaker   Role
+	ids       []string // of all its chunks
+	lastIDs   []string // of its last chunk with text
+	turn      int      // its index in the turns, once started
+	started   bool
+	lastCalls []ToolCall
+}
+
+func (u *utterance) add(turns []Turn, chunk *rowMessage) []Turn {
+	if chunk == nil || chunk.Calls != nil {
+		return turns
+	}
+	shares := func(ids []string) bool {
+		return slices.ContainsFunc(chunk.Utterances, func(id string) bool { return slices.Contains(ids, id) })
+	}
+	if !shares(u.ids) {
+		u.ids, u.started = nil, false
+	}
+	u.ids = slices.Compact(append(u.ids, chunk.Utterances...))
+	switch {
+	case chunk.Content == "":
+		return turns
+	case !u.started:
+		u.turn, u.started = len(turns), true
+		turns = append(turns, Turn{Speaker: u.speaker, Exchange: -1})
+	case !shares(u.lastIDs):
+		turns[u.turn].Text += " "
+	}
+	turns[u.turn].Text += string(chunk.Content)
+	u.lastIDs = chunk.Utterances
+	return turns
+}

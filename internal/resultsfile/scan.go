@@ -1,0 +1,134 @@
+// Package resultsfile cuts a harness's results file into rows as it streams
+// past, so that a file of any size takes little memory and a damaged row spoils
+// no other. Start at [ScanPath], or at [Scan] for an attachment.
+package resultsfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/trialtape/trialtape/internal/textfile"
+)
+
+// ErrNotResults marks a file of another kind.
+var ErrNotResults = errors.New("it is not a results file of τ-bench or τ²-bench")
+
+// A Header holds the members that stand beside "simulations", such as "info" and "tasks".
+type Header map[string]jsontext.Value
+
+// Scan calls row with the text of each row, which is valid only during the
+// call and may be bad JSON. It takes a list of rows, an object with
+// "simulations", or rows one after another, compressed or not.
+func Scan(r io.Reader, row func(text []byte)) (Header, error) {
+	text, err := textfile.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	s := &scanner{splitter: splitter{source: text}, row: row, header: Header{}}
+	for values := 0; ; values++ {
+		first, err := s.peek()
+		switch {
+		case errors.Is(err, io.EOF) && values == 0:
+			return nil, fmt.Errorf("%w: it is empty", ErrNotResults)
+		case errors.Is(err, io.EOF):
+			return s.header, nil
+		case err != nil:
+		case first == '[' && values == 0:
+			err = s.each(']', s.nextRow)
+		case first == '{' && values == 0:
+			err = s.object()
+		case first == '{' && s.rowPerLine:
+			err = s.nextRow()
+		case values == 0:
+			return nil, fmt.Errorf("%w: it is not JSON", ErrNotResults)
+		default:
+			err = s.unexpected(first)
+		}
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			err = fmt.Errorf("it ends in the middle, after %d whole trials; copy it again once the harness has finished", s.rows)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+type scanner struct {
+	splitter
+	row        func([]byte)
+	rows       int
+	header     Header
+	rowPerLine bool
+}
+
+func (s *scanner) nextRow() error {
+	text, err := s.value()
+	if err == nil {
+		s.rows++
+		s.row(text)
+	}
+	return err
+}
+
+// object reads the outermost object, which may prove to be a row itself.
+func (s *scanner) object() error {
+	var members [][]byte
+	err := s.each('}', func() error {
+		quoted, err := s.value()
+		if err != nil {
+			return err
+		}
+		name, err := jsontext.AppendUnquote(nil, quoted)
+		if err != nil {
+			return fmt.Errorf("%w: it is not JSON", ErrNotResults)
+		}
+		member := append(bytes.Clone(quoted), ':')
+		if err := s.expect(':'); err != nil {
+			return err
+		}
+		if next, _ := s.peek(); next == '[' && string(name) == "simulations" {
+			return s.each(']', s.nextRow)
+		}
+		text, err := s.value()
+		member = append(member, text...)
+		members = append(members, member)
+		s.header[string(name)] = WithoutNaN(member[len(member)-len(text):])
+		return err
+	})
+	if err == nil && s.rows == 0 && s.header["task_id"] != nil {
+		s.header, s.rowPerLine, s.rows = Header{}, true, 1
+		s.row(fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte{','})))
+	}
+	return err
+}
+
+// each calls item for every element of the list or object that opens next.
+func (s *scanner) each(closer byte, item func() error) error {
+	s.start++
+	for first := true; ; first = false {
+		next, err := s.peek()
+		if err != nil {
+			return err
+		}
+		if next == closer {
+			s.start++
+			return nil
+		}
+		if !first {
+			if err := s.expect(','); err != nil {
+				return err
+			}
+			if next, _ := s.peek(); next == closer {
+				continue // left by deleting the last row in an editor
+			}
+		}
+		if err := item(); err != nil {
+			return err
+		}
+	}
+}
