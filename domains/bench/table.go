@@ -2,6 +2,7 @@ package bench
 
 import (
 	"github.com/trialtape/trialtape/domains"
+	"github.com/trialtape/trialtape/domains/airline"
 )
 
 // loader reads the domain in a folder. It must be cheap, since detection loads
@@ -17,7 +18,10 @@ type builtIn struct {
 }
 
 // builtIns lists the domains written in Go, one a line.
-var builtIns = []builtIn{}
+var builtIns = []builtIn{
+	{family: domains.Tau1, name: "airline", load: airline.LoadTau1},
+	{family: domains.Tau2, name: "airline", load: airline.LoadTau2},
+}
 
 // A user's own domain is a folder for which isOwn is true, read by loadOwn.
 var (

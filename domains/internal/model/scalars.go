@@ -89,3 +89,12 @@ var Bool = Scalar("bool_parsing", "Input should be a valid boolean", func(v py.V
 	i := slices.Index([]string{"0", "1", "f", "t", "false", "true", "n", "y", "no", "yes", "off", "on"}, strings.ToLower(word))
 	return i%2 == 1, i >= 0
 })
+
+// Texts returns required [String] fields.
+func Texts(names ...string) []Field {
+	fields := make([]Field, len(names))
+	for i, name := range names {
+		fields[i] = Required(name, String)
+	}
+	return fields
+}

@@ -179,3 +179,13 @@ func apply(node py.Value, path []py.Value, change *py.Dict) py.Value {
 	list[i] = apply(list[i], path[1:], change)
 	return list
 }
+
+// RunFolder loads a domain from the test data in its usual mode, and calls [Run].
+func RunFolder(t *testing.T, family domains.Family, name string, load func(string, domains.Mode) (domains.Domain, error)) {
+	t.Helper()
+	d, err := load(Dir(t, family, name), domains.Mode{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	Run(t, string(family)+"-"+name, d, Options{})
+}
