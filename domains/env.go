@@ -20,7 +20,8 @@ type Env struct {
 	Local      any   // a domain's state outside the databases, which is never compared
 
 	def              *Definition
-	solo             bool
+	solo, goal       bool
+	randomIDs        []string
 	shipped, initial databases
 }
 
@@ -36,7 +37,7 @@ type Call struct {
 type Result struct {
 	Output string // exactly as the harness shows it
 	Failed bool   // τ²'s error flag; in Tau1, whether Output reads as an error
-	Loose  bool   // Output is in Python's or a library's words, which vary by version
+	Loose  bool   // Output varies: it is in Python's or a library's words, or holds a random id
 	Ends   bool   // the call ends a Tau1 trial
 	Aborts bool   // the call crashes a Tau1 trial, which scores 0
 	// Fault is set when the call could not be carried out here, so that Output
@@ -113,6 +114,7 @@ func (e *Env) call(call Call, sync bool) Result {
 		result = Result{Output: py.Dumps(value)}
 	}
 	result.Ends = tool.Ends
+	result.Loose = result.Loose || e.mentionsRandomID(result.Output)
 	return result
 }
 

@@ -63,6 +63,7 @@ func Goal(d Domain, task *Task) (*Env, []Result, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	env.goal = true
 	env.solo = false // the reference builds the goal with a user, even for a solo run
 	if err := env.ReplayHistory(); err != nil {
 		return nil, nil, fmt.Errorf("task %s: message history: %w", task.ID, err)
