@@ -3,6 +3,7 @@ package bench
 import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/airline"
+	"github.com/trialtape/trialtape/domains/telecom"
 )
 
 // loader reads the domain in a folder. It must be cheap, since detection loads
@@ -21,6 +22,7 @@ type builtIn struct {
 var builtIns = []builtIn{
 	{family: domains.Tau1, name: "airline", load: airline.LoadTau1},
 	{family: domains.Tau2, name: "airline", load: airline.LoadTau2},
+	{family: domains.Tau2, name: "telecom", load: telecom.Load, solo: true, variants: []string{telecom.Workflow}},
 }
 
 // A user's own domain is a folder for which isOwn is true, read by loadOwn.
