@@ -39,7 +39,7 @@ func (a airline) book(env *domains.Env, args *py.Dict) (py.Value, error) {
 		return nil, py.Refuse("Too many reservations")
 	}
 	cabin := args.Get("cabin")
-	reservation := a.record(reservationModel, "reservation_id", id, "user_id", args.Get("user_id"),
+	reservation := a.Record(reservationModel, "reservation_id", id, "user_id", args.Get("user_id"),
 		"origin", args.Get("origin"), "destination", args.Get("destination"), "flight_type", args.Get("flight_type"), "cabin", cabin,
 		"flights", []py.Value{}, "passengers", passengers, "payment_history", payments, "created_at", now,
 		"total_baggages", args.Get("total_baggages"), "nonfree_baggages", args.Get("nonfree_baggages"), "insurance", args.Get("insurance"))
@@ -110,6 +110,6 @@ func (a airline) sendCertificate(env *domains.Env, args *py.Dict) (py.Value, err
 	case !free: // τ-bench returns nothing, which crashes the trial
 		return nil, nil
 	}
-	methods.Set(id, a.record(certificateModel, "source", "certificate", "amount", args.Get("amount"), "id", id))
+	methods.Set(id, a.Record(certificateModel, "source", "certificate", "amount", args.Get("amount"), "id", id))
 	return py.Sprintf("Certificate %s added to user %s with amount %s.", id, args.Get("user_id"), args.Get("amount")), nil
 }

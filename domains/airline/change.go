@@ -73,7 +73,7 @@ func (a airline) charge(env *domains.Env, reservation *py.Dict, methodID, price 
 		method.Set("amount", py.Sub(method.Get("amount"), price))
 	}
 	// τ² rejects a fractional price here, with the gift card already debited.
-	payment := a.record(paymentModel, "payment_id", methodID, "amount", price)
+	payment := a.Record(paymentModel, "payment_id", methodID, "amount", price)
 	for key, value := range changes.All() {
 		reservation.Set(key, value)
 	}

@@ -80,11 +80,3 @@ func (a airline) records(argument py.Value, kind model.Type) (list py.Value, nor
 	}
 	return items, true
 }
-
-// record returns a new record, which τ² normalises.
-func (a airline) record(kind model.Type, pairs ...py.Value) *py.Dict {
-	if a.Tau2 {
-		return kind.New(pairs...)
-	}
-	return py.NewDict(pairs...)
-}

@@ -3,6 +3,8 @@ package bench
 import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/airline"
+	"github.com/trialtape/trialtape/domains/mock"
+	"github.com/trialtape/trialtape/domains/retail"
 	"github.com/trialtape/trialtape/domains/telecom"
 )
 
@@ -23,6 +25,9 @@ var builtIns = []builtIn{
 	{family: domains.Tau1, name: "airline", load: airline.LoadTau1},
 	{family: domains.Tau2, name: "airline", load: airline.LoadTau2},
 	{family: domains.Tau2, name: "telecom", load: telecom.Load, solo: true, variants: []string{telecom.Workflow}},
+	{family: domains.Tau1, name: "retail", load: retail.LoadTau1},
+	{family: domains.Tau2, name: "retail", load: retail.LoadTau2},
+	{family: domains.Tau2, name: "mock", load: mock.Load, solo: true},
 }
 
 // A user's own domain is a folder for which isOwn is true, read by loadOwn.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trialtape/trialtape/domains"
+	"github.com/trialtape/trialtape/domains/internal/model"
 	"github.com/trialtape/trialtape/domains/py"
 )
 
@@ -25,6 +26,14 @@ func (v Version) Pick(tau1, tau2 string) string {
 // Refuse is [py.Refuse] for wording that τ² only begins with a capital.
 func (v Version) Refuse(template string, values ...py.Value) error {
 	return py.Refuse(v.Pick(template, strings.ToUpper(template[:1])+template[1:]), values...)
+}
+
+// Record returns a new record of alternating keys and values, which only τ² checks and normalises.
+func (v Version) Record(kind model.Type, pairs ...py.Value) *py.Dict {
+	if v.Tau2 {
+		return kind.New(pairs...)
+	}
+	return py.NewDict(pairs...)
 }
 
 // Run is a tool's implementation.
