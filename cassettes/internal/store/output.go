@@ -1,0 +1,150 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+var (
+	// ErrExists means that writing would replace a file unasked.
+	ErrExists = errors.New("the file exists")
+	// ErrLocked means that another writer has the file.
+	ErrLocked = errors.New("another process is writing this cassette; wait for it, or choose another name")
+)
+
+// Mode says what to do with a file that exists.
+type Mode int
+
+// The modes.
+const (
+	Refuse Mode = iota
+	Replace
+	Continue
+)
+
+// An Output is a locked file open for writing.
+type Output struct {
+	*os.File
+	// Existed is set when the file is one that Continue found.
+	Existed bool
+
+	path   string   // where the file is now
+	target string   // where it belongs
+	old    *os.File // the file at target, locked until it is replaced
+}
+
+// Create opens path for writing. A file that is to be replaced stays as it is until Commit.
+func Create(path string, mode Mode) (*Output, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	file, err := openLocked(path, os.O_CREATE|os.O_EXCL)
+	if err == nil {
+		syncFolder(path)
+		return &Output{File: file, path: path, target: path}, nil
+	}
+	if !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is a folder or a device; name a file to write")
+	}
+	if mode == Refuse {
+		return nil, ErrExists
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	old, err := openLocked(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	if mode == Continue {
+		return &Output{File: old, Existed: true, path: path, target: path}, nil
+	}
+	if file, err = os.CreateTemp(filepath.Dir(path), ".trialtape-*"); err != nil {
+		return nil, errors.Join(err, old.Close())
+	}
+	o := &Output{File: file, path: file.Name(), target: path, old: old}
+	if err := lock(file); err != nil {
+		return nil, errors.Join(err, o.Discard())
+	}
+	return o, nil
+}
+
+func openLocked(path string, flags int) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err = lock(file); err == nil {
+		// The last holder may have replaced the file before it let go.
+		held, _ := file.Stat()
+		if named, _ := os.Stat(path); !os.SameFile(held, named) {
+			err = ErrLocked
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Path returns where the file can be read now.
+func (o *Output) Path() string { return o.path }
+
+// Replacing reports whether Commit would replace an older file.
+func (o *Output) Replacing() bool { return o.old != nil }
+
+// Commit puts the file in the place of the one that it replaces, if any.
+func (o *Output) Commit() error {
+	if o.old == nil {
+		return nil
+	}
+	if err := o.Sync(); err != nil {
+		return err
+	}
+	if err := os.Rename(o.path, o.target); err != nil {
+		return fmt.Errorf("replacing the old file: %w", err)
+	}
+	syncFolder(o.target)
+	old := o.old
+	o.path, o.old = o.target, nil
+	return old.Close()
+}
+
+// Finish makes the file durable in its place, and closes it.
+func (o *Output) Finish() error {
+	err := o.Sync()
+	if err == nil {
+		err = o.Commit()
+	}
+	return errors.Join(err, o.Close())
+}
+
+// Close releases the file as it is.
+func (o *Output) Close() error {
+	if o.old != nil {
+		_ = o.old.Close() // it was only locked
+	}
+	return o.File.Close()
+}
+
+// Discard closes the file, and removes it unless it was there before.
+func (o *Output) Discard() error {
+	if o.Existed {
+		return o.Close()
+	}
+	return errors.Join(os.Remove(o.path), o.Close())
+}
+
+// syncFolder makes a file's name durable, where the system can.
+func syncFolder(path string) {
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}

@@ -1,0 +1,164 @@
+package cassettes
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/trialtape/trialtape/cassettes/internal/delta"
+	"github.com/trialtape/trialtape/cassettes/internal/fields"
+	"github.com/trialtape/trialtape/cassettes/internal/tape"
+)
+
+// checkLimits returns an ErrTooLarge for an exchange that a reader would refuse.
+func (x *Exchange) checkLimits() error {
+	messages := 0
+	for _, message := range x.Messages {
+		messages += len(message.Data)
+	}
+	text := len(x.Request.Method) + len(x.Request.URL) + len(x.Request.Proto) + len(x.Response.Proto) + len(x.Error) + len(x.Trial) + len(x.Role)
+	switch {
+	case max(len(x.Request.Body), len(x.Response.Body), messages) > MaxBodySize:
+		return fmt.Errorf("a body over %d MiB is %w", MaxBodySize>>20, ErrTooLarge)
+	case max(len(x.Messages), len(x.Response.Chunks)) > maxEvents:
+		return fmt.Errorf("a stream of over %d events is %w", maxEvents, ErrTooLarge)
+	case !headerFits(x.Request.Header) || !headerFits(x.Response.Header) || !headerFits(x.Response.Trailer) || text > maxHeaderSize:
+		return fmt.Errorf("a URL or header over %d MiB or %d fields is %w", maxHeaderSize>>20, maxHeaderFields, ErrTooLarge)
+	}
+	return nil
+}
+
+type exchangeEncoder struct {
+	blobs                      *delta.Encoder
+	request, response, trailer headerEncoder
+}
+
+// smallResponse is the size below which a response is left to the compressor:
+// its envelope changes in too many places for copies to pay.
+const smallResponse = 4096
+
+func (e *exchangeEncoder) append(p []byte, x *Exchange) []byte {
+	p = binary.BigEndian.AppendUint64(append(p, byte(x.Origin)), uint64(x.Start.Unix()))
+	p = binary.BigEndian.AppendUint32(p, uint32(x.Start.Nanosecond()))
+	p = fields.AppendSigned(fields.AppendSigned(p, x.Wait), x.Duration-x.Wait)
+	p = fields.AppendSigned(fields.AppendInt(p, x.Outcome), x.Response.Status)
+	for _, text := range x.texts() {
+		p = fields.AppendBytes(p, *text)
+	}
+	p = e.blobs.Append(p, x.Request.Body)
+	if len(x.Response.Body) < smallResponse {
+		p = delta.AppendNew(p, x.Response.Body)
+	} else {
+		p = e.blobs.Append(p, x.Response.Body)
+	}
+	p = e.request.append(p, e.blobs, x.Request.Header, len(x.Request.Body))
+	p = e.response.append(p, e.blobs, x.Response.Header, len(x.Response.Body))
+	p = e.trailer.append(p, e.blobs, x.Response.Trailer, len(x.Response.Body))
+
+	if p = fields.AppendBool(p, x.Response.Chunks != nil); x.Response.Chunks != nil {
+		p = fields.AppendInt(p, len(x.Response.Chunks))
+	}
+	at := x.Wait
+	for _, chunk := range x.Response.Chunks {
+		p, at = fields.AppendSigned(fields.AppendSigned(p, chunk.At-at), chunk.Size), chunk.At
+	}
+	p, at = fields.AppendInt(p, len(x.Messages)), x.Wait
+	for _, message := range x.Messages {
+		p, at = fields.AppendSigned(p, message.At-at), message.At
+		p = fields.AppendBool(fields.AppendBool(p, message.FromClient), message.Binary)
+		p = e.blobs.Append(fields.AppendSigned(p, message.CloseCode), message.Data)
+	}
+	return p
+}
+
+// texts lists an exchange's strings in their stored order.
+func (x *Exchange) texts() [7]*string {
+	return [...]*string{&x.Request.Method, &x.Request.URL, &x.Request.Proto, &x.Response.Proto, &x.Error, &x.Trial, &x.Role}
+}
+
+// leadSize is the size of an exchange record's origin and start, which are all that ordering needs.
+const leadSize = 13
+
+func parseLead(lead []byte) (origin Origin, start time.Time, ok bool) {
+	if len(lead) < leadSize {
+		return 0, time.Time{}, false
+	}
+	seconds, nanoseconds := int64(binary.BigEndian.Uint64(lead[1:])), int64(binary.BigEndian.Uint32(lead[9:]))
+	return Origin(lead[0]), time.Unix(seconds, nanoseconds).UTC(), nanoseconds < 1e9
+}
+
+type exchangeDecoder struct {
+	fields.Reader
+	stream *tape.Stream
+	offset int64 // of the record
+	err    error
+}
+
+// readExchange decodes the exchange record at offset.
+func readExchange(stream *tape.Stream, offset int64) (*Exchange, error) {
+	payload, err := readPayload(stream, offset, recordExchange)
+	if err != nil {
+		return nil, err
+	}
+	d := exchangeDecoder{Reader: *fields.NewReader(payload), stream: stream, offset: offset}
+	x, ok := &Exchange{}, false
+	if x.Origin, x.Start, ok = parseLead(d.Take(leadSize)); !ok {
+		d.Fail()
+	}
+	x.Wait = time.Duration(d.Signed())
+	x.Duration = x.Wait + time.Duration(d.Signed())
+	x.Outcome, x.Response.Status = Outcome(d.Int(math.MaxUint8)), int(d.Signed())
+	for _, text := range x.texts() {
+		*text = d.Text()
+	}
+	request, response := d.blob(MaxBodySize), d.blob(MaxBodySize)
+	x.Request.Header = d.header(request.Size)
+	x.Response.Header, x.Response.Trailer = d.header(response.Size), d.header(response.Size)
+	x.Response.Chunks, x.Messages = d.chunks(x.Wait), d.messages(x.Wait)
+	if !d.Done() {
+		d.Fail()
+	}
+	x.Request.Body, x.Response.Body = d.expand(request), d.expand(response)
+	if d.err != nil {
+		return nil, d.err
+	}
+	if !d.OK() {
+		return nil, badRecord(offset)
+	}
+	return x, nil
+}
+
+func (d *exchangeDecoder) blob(limit int) delta.Blob { return delta.Read(&d.Reader, d.offset, limit) }
+
+func (d *exchangeDecoder) expand(blob delta.Blob) (data []byte) {
+	if d.OK() {
+		if data, d.err = blob.Expand(d.stream); d.err != nil {
+			d.Fail()
+		}
+	}
+	return data
+}
+
+func (d *exchangeDecoder) chunks(at time.Duration) []Chunk {
+	if !d.Bool() {
+		return nil
+	}
+	chunks := make([]Chunk, d.Count(maxEvents))
+	for i := range chunks {
+		at += time.Duration(d.Signed())
+		chunks[i] = Chunk{At: at, Size: int(d.Signed())}
+	}
+	return chunks
+}
+
+func (d *exchangeDecoder) messages(at time.Duration) (messages []SocketMessage) {
+	room := MaxBodySize
+	for left := d.Count(maxEvents); left > 0 && d.OK(); left-- {
+		at += time.Duration(d.Signed())
+		message := SocketMessage{At: at, FromClient: d.Bool(), Binary: d.Bool(), CloseCode: int(d.Signed())}
+		message.Data = d.expand(d.blob(room))
+		messages, room = append(messages, message), room-len(message.Data)
+	}
+	return messages
+}
