@@ -78,6 +78,9 @@ type jsonSearch struct {
 func (s *secrets) jsonFields(body []byte, where place) []edit {
 	search := jsonSearch{found: s, where: where}
 	text := view(body)
+	if !worthSearching(text) {
+		return nil
+	}
 	for offset := 0; ; {
 		start := strings.IndexAny(text[offset:], "{[")
 		if start < 0 {
@@ -85,6 +88,24 @@ func (s *secrets) jsonFields(body []byte, where place) []edit {
 		}
 		offset += start
 		offset = max(offset+1, search.walk(gjson.Result{Type: gjson.JSON, Raw: text[offset:], Index: offset}, "", 0))
+	}
+}
+
+// worthSearching looks only at how names end, at a tenth of the cost of a search.
+func worthSearching(text string) bool {
+	for offset := 0; ; offset++ {
+		colon := strings.IndexByte(text[offset:], ':')
+		if colon < 0 {
+			return false
+		}
+		offset += colon
+		quote := offset - 1
+		for quote > 0 && text[quote] <= ' ' {
+			quote--
+		}
+		if quote > 0 && text[quote] == '"' && mayHoldCredential(text[:quote]) {
+			return true
+		}
 	}
 }
 
@@ -122,7 +143,7 @@ func (j *jsonSearch) visitString(node gjson.Result, parent, name string, value g
 		if text = Mark; j.where == inResponse && strings.HasPrefix(value.Str, "eyJ") {
 			text = markJWT
 		}
-	case j.where == inFile && endsWithAny(name, []string{"apibase", "baseurl", "endpoint", "proxy"}):
+	case j.where == inFile && endsLikeAddress(name):
 		text = j.found.url(text)
 	}
 	if text != value.Str {
@@ -135,7 +156,7 @@ func (j *jsonSearch) isCredential(node gjson.Result, parent, name, text string, 
 	case name == "value": // a realtime session's short-lived key
 		return parent == "clientsecret" || depth == 0 && strings.HasPrefix(text, "ek_")
 	case depth > 0 || j.where == inFile:
-		return isCredentialField(name) || name == "" && isCredentialField(strings.TrimSuffix(parent, "s"))
+		return isCredentialField(name) || name == "" && isCredentialField(parent)
 	}
 	return isTopCredential(name, slices.Contains(grantFields, name) && node.Get("grant_type").Exists())
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"iter"
 	"net/url"
 	"regexp"
 	"slices"
@@ -118,11 +119,18 @@ func (s *secrets) maskedEchoes(data []byte) []edit {
 	return edits
 }
 
-func occurrences(data []byte, text string) func(yield func(start, end int) bool) {
+// occurrences starts its search at a byte that is rare in prose, which is many times faster.
+func occurrences(data []byte, text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		for offset := 0; ; offset += len(text) {
-			i := strings.Index(view(data[offset:]), text)
-			if offset += i; i < 0 || !yield(offset, offset+len(text)) {
+		rare := max(0, strings.IndexAny(text[:len(text)/2], "QZXJKVWYqzj"))
+		for start := 0; start+len(text) <= len(data); {
+			i := strings.Index(view(data[start+rare:]), text[rare:])
+			if i < 0 {
+				return
+			}
+			if start += i; view(data[start:start+rare]) != text[:rare] {
+				start++
+			} else if start += len(text); !yield(start-len(text), start) {
 				return
 			}
 		}

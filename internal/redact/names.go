@@ -3,13 +3,15 @@ package redact
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Names here are folded: lower case, with no separators.
 var (
 	// credentialEndings mark a credential at any depth of a document.
 	credentialEndings = []string{
-		"apikey", "accesskey", "accesskeyid", "secretkey", "privatekey", "subscriptionkey", "masterkey",
+		"apikey", "apikeys", "accesskey", "accesskeyid", "secretkey", "privatekey", "subscriptionkey", "masterkey",
 		"accesstoken", "refreshtoken", "authtoken", "authorizationtoken", "sessiontoken", "securitytoken",
 		"bearertoken", "apitoken", "azureadtoken", "subjecttoken", "actortoken", "identitytoken", "hftoken",
 		"clientsecret", "apisecret", "clientassertion", "authorization", "credentials", "connectionstring",
@@ -20,6 +22,7 @@ var (
 		"credential", "credentials", "jwt", "assertion", "cookie", "keyid", "connectionstring",
 	}
 	harmlessLabels = []string{"idempotencykey", "websocketkey", "allowcredentials", "surrogatekey", "cachekey"}
+	addressEndings = []string{"apibase", "baseurl", "endpoint", "proxy"}
 
 	// topFields are credentials only at the top of a body, since data uses these words too.
 	topFields   = []string{"token", "password", "secret", "jwt"}
@@ -36,40 +39,28 @@ var (
 	}
 )
 
-func fold(name string) string { return string(appendFolded(nil, name)) }
+var (
+	endsLikeCredential = newEndings(credentialEndings).match
+	endsLikeLabel      = newEndings(labelEndings).match
+	endsHarmlessly     = newEndings(harmlessLabels).match
+	endsLikeAddress    = newEndings(addressEndings).match
+	// mayHoldCredential passes every field that a search could act on.
+	mayHoldCredential = newEndings(labelEndings, credentialEndings, addressEndings, []string{"granttype", "value"}).match
+)
 
-func appendFolded(folded []byte, name string) []byte {
-	for i := range len(name) {
-		switch c := name[i]; {
-		case 'A' <= c && c <= 'Z':
-			folded = append(folded, c+'a'-'A')
-		case c != '-' && c != '_' && c != '.':
-			folded = append(folded, c)
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && isSeparator(byte(r)) {
+			return -1
 		}
-	}
-	return folded
+		return unicode.ToLower(r)
+	}, name)
 }
 
-func endsWithAny(folded string, endings []string) bool {
-	for _, ending := range endings {
-		// Comparing one byte first spares most of the calls.
-		if len(folded) >= len(ending) && folded[len(folded)-1] == ending[len(ending)-1] && strings.HasSuffix(folded, ending) {
-			return true
-		}
-	}
-	return false
-}
-
-func isCredentialField(folded string) bool {
-	return folded == "idtoken" || endsWithAny(folded, credentialEndings)
-}
+func isCredentialField(folded string) bool { return folded == "idtoken" || endsLikeCredential(folded) }
 
 // isCredentialLabel judges the name of a header, an environment variable or a flag.
-func isCredentialLabel(name string) bool {
-	var buffer [32]byte
-	folded := appendFolded(buffer[:0], name[max(0, len(name)-len(buffer)):])
-	return endsWithAny(string(folded), labelEndings) && !endsWithAny(string(folded), harmlessLabels)
-}
+func isCredentialLabel(name string) bool { return endsLikeLabel(name) && !endsHarmlessly(name) }
 
 func isCredentialHeader(name string) bool {
 	return isCredentialLabel(name) || strings.EqualFold(name, subprotocolHeader)
