@@ -22,6 +22,7 @@ type resultsRow struct {
 	Number looseText      `json:"trial"`
 	Info   jsontext.Value `json:"info"`
 	Lost   string         `json:"trialtape_unreadable"`
+	Seed   looseText      `json:"seed"`
 
 	Reward     looseText     `json:"reward"`
 	Trajectory *[]rowMessage `json:"traj"`
@@ -136,7 +137,7 @@ func (r *rowReader) read(text []byte) parsedRow {
 		fields := gjson.GetManyBytes(text, "id", "task_id", "trial")
 		row = resultsRow{ID: looseText(fields[0].String()), Task: looseText(fields[1].String()), Number: looseText(fields[2].String())}
 	}
-	parsed := parsedRow{Recorded: &Recorded{ID: string(row.ID), Task: string(row.Task), Termination: row.Termination}}
+	parsed := parsedRow{Recorded: &Recorded{ID: string(row.ID), Task: string(row.Task), Seed: string(row.Seed), Termination: row.Termination}}
 	if number, err := strconv.ParseUint(string(row.Number), 10, 31); err == nil {
 		parsed.Number, parsed.numbered = int(number), true
 	}

@@ -11,14 +11,6 @@ import (
 	"github.com/trialtape/trialtape/internal/resultsfile"
 )
 
-// How τ-bench's act and react agents spell tools, calls and results as text.
-const (
-	listedToolsMark = "#Available tools\n"
-	actionMark      = "Action:"
-	apiOutputMark   = "API output: "
-	respondAction   = "respond"
-)
-
 func (r *rowReader) readTau1(row *resultsRow, parsed *parsedRow) error {
 	parsed.Reward = row.Reward.number()
 	info := gjson.ParseBytes(compactJSON(row.Info))
@@ -31,7 +23,7 @@ func (r *rowReader) readTau1(row *resultsRow, parsed *parsedRow) error {
 	}
 	turns, prompt, err := turnsOfRow(*row.Trajectory)
 	parsed.agent = r.agentOf(prompt)
-	if parsed.agent.Strategy == "tool-calling" && actsInText(turns) {
+	if parsed.agent.Strategy == "tool-calling" && looksLikeActAgent(turns) {
 		parsed.agent.Strategy = "act"
 	}
 	if parsed.agent.Strategy == "tool-calling" {
@@ -59,7 +51,7 @@ func (r *rowReader) agentOf(prompt string) Side {
 
 // textAgent returns "act" or "react" and the tools, for a prompt that lists them.
 func textAgent(prompt string) (strategy string, tools []dialect.Tool) {
-	_, rest, found := strings.Cut(prompt, listedToolsMark)
+	_, rest, found := strings.Cut(prompt, toolListMark)
 	list, err := jsontext.NewDecoder(strings.NewReader(rest), likePython).ReadValue()
 	if !found || err != nil || !strings.Contains(rest[len(list):], actionMark) {
 		return "", nil
@@ -69,16 +61,16 @@ func textAgent(prompt string) (strategy string, tools []dialect.Tool) {
 			Name: tool.Get("name").Str, Description: tool.Get("description").Str, Parameters: []byte(tool.Get("parameters").Raw),
 		})
 	}
-	if strings.Contains(rest[len(list):], "Thought:") {
+	if strings.Contains(rest[len(list):], thoughtMark) {
 		return "react", tools
 	}
 	return "act", tools
 }
 
-// actsInText knows an act agent whose prompt has been reworded.
-func actsInText(turns []Turn) bool {
+// looksLikeActAgent knows an act agent whose prompt has been reworded.
+func looksLikeActAgent(turns []Turn) bool {
 	return !slices.ContainsFunc(turns, func(t Turn) bool { return t.Calls != nil }) &&
-		slices.ContainsFunc(turns, func(t Turn) bool { return t.Speaker == User && strings.HasPrefix(t.Text, apiOutputMark) })
+		slices.ContainsFunc(turns, func(t Turn) bool { return t.Speaker == User && strings.HasPrefix(t.Text, toolOutputMark) })
 }
 
 // keepFirstCalls applies τ-bench's reading of a reply: only its first call
@@ -89,7 +81,7 @@ func keepFirstCalls(turns []Turn) {
 		for j := 1; j < len(turn.Calls); j++ {
 			turn.Calls[j].Dropped = !turn.Calls[j].HasOutput
 		}
-		if len(turn.Calls) > 0 && turn.Calls[0].Name == respondAction && !turn.Calls[0].HasOutput {
+		if len(turn.Calls) > 0 && turn.Calls[0].Name == respondTool && !turn.Calls[0].HasOutput {
 			turn.Thought, turn.Text, turn.Calls = turn.Text, gjson.Get(turn.Calls[0].Arguments, "content").String(), nil
 		}
 	}
@@ -101,7 +93,7 @@ func readActions(turns []Turn) []Turn {
 		if turn.Speaker == Agent && turn.Calls == nil {
 			turn.Thought, turn.Text, turn.Calls = splitAction(turn.Text)
 		}
-		if output, ok := strings.CutPrefix(turn.Text, apiOutputMark); ok && turn.Speaker == User && len(read) > 0 {
+		if output, ok := strings.CutPrefix(turn.Text, toolOutputMark); ok && turn.Speaker == User && len(read) > 0 {
 			if result := (rowMessage{Content: looseText(output)}); result.answer(read[len(read)-1].Calls) {
 				continue
 			}
@@ -133,7 +125,7 @@ func splitAction(reply string) (thought, text string, calls []ToolCall) {
 	switch {
 	case name.Type != gjson.String || !arguments.Exists():
 		return thought, reply, nil
-	case name.Str == respondAction:
+	case name.Str == respondTool:
 		return thought, arguments.Get("content").String(), nil
 	}
 	return thought, "", []ToolCall{{Name: name.Str, Arguments: arguments.Raw}}

@@ -24,6 +24,11 @@ type Run struct {
 	Results    *Results            // nil for traffic alone
 	// Unmatched holds the rows of Results for which the traffic has no conversation.
 	Unmatched []*Trial
+	// Clashes lists the names that more than one of the run's files gave to a
+	// trial. The later files' trials have taken the next free numbers.
+	Clashes []string
+	// Warnings holds what could not be used, such as an attachment in an unknown form.
+	Warnings []string
 }
 
 // A Trial is one attempt at one task.
@@ -33,7 +38,7 @@ type Trial struct {
 	NamedBy Source
 
 	Turns []Turn // the conversation; from the traffic when there is any
-	Calls []Call // its exchanges in start order; nil without traffic
+	Calls []Call // its exchanges in the conversation's order; nil without traffic
 
 	Agent Side
 	User  Side // zero for a solo agent
@@ -148,6 +153,7 @@ type Recorded struct {
 	Task        string
 	Number      int
 	Reward      *float64 // nil when the row has none
+	Seed        string   // τ²'s seed for the trial, as spelt
 	Termination string   // τ²'s termination_reason; "" in τ-bench
 	Error       string   // the harness's error, or why the row cannot be read
 	Unreadable  bool     // Error is about the row, so nothing is known of the trial

@@ -1,0 +1,97 @@
+package trials_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/capture"
+	"github.com/trialtape/trialtape/internal/testenv"
+)
+
+func open(t testing.TB, path string, opts trials.Options) *trials.Run {
+	t.Helper()
+	run, err := trials.Open([]string{path}, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = run.Close() })
+	return run
+}
+
+// outline writes a trial's calls as "index role kind".
+func outline(trial *trials.Trial) string {
+	var calls []string
+	for _, call := range trial.Calls {
+		calls = append(calls, fmt.Sprint(call.Index, " ", call.Role, " ", call.Kind))
+	}
+	return strings.Join(calls, ", ")
+}
+
+func isTrial(c *capture.Capture, trial *trials.Trial, name string) bool {
+	return slices.EqualFunc(trial.Calls, c.Indexes(name), func(call trials.Call, index int) bool {
+		truth := c.Truth[index]
+		kind := string(call.Kind)
+		if call.Kind == trials.KindDraft {
+			kind = "turn"
+		}
+		return c.Alike(call.Index, index) && string(call.Role) == truth.Role && kind == truth.Kind
+	})
+}
+
+func TestCapturesAgreeWithTheirTruth(t *testing.T) {
+	for _, name := range capture.Names {
+		t.Run(name, func(t *testing.T) {
+			if testenv.Race && name == "v1-airline-gpt4o" {
+				t.Skip("too long under the race detector")
+			}
+			t.Parallel()
+			c := capture.Load(t, name)
+			path := capture.Write(t, c.Exchanges, nil)
+
+			left := c.Trials()
+			for _, trial := range open(t, path, trials.Options{}).Trials {
+				at := slices.IndexFunc(left, func(name string) bool { return isTrial(c, trial, name) })
+				if at < 0 {
+					t.Fatalf("%s is no trial of the truth: %v", trial.Name(), outline(trial))
+				}
+				left = slices.Delete(left, at, at+1)
+			}
+			if len(left) > 0 {
+				t.Fatalf("not found: %v", left)
+			}
+
+			run := open(t, path, trials.Options{Results: c.ResultsPath(t)})
+			if len(run.Unmatched) > 0 || len(run.Trials) != len(c.Trials()) {
+				t.Fatalf("%d trials, %d rows unmatched", len(run.Trials), len(run.Unmatched))
+			}
+			for _, trial := range run.Trials {
+				if !isTrial(c, trial, trial.Name()) {
+					t.Errorf("%s has another trial's calls", trial.Name())
+				}
+				checkTurns(t, trial)
+			}
+		})
+	}
+}
+
+// checkTurns holds the conversation found in the traffic against the harness's own account.
+func checkTurns(t *testing.T, trial *trials.Trial) {
+	got, want := trial.Turns, trial.Recorded.Turns
+	if len(got) != len(want) {
+		t.Errorf("%s has %d turns, and %d in the results", trial.Name(), len(got), len(want))
+		return
+	}
+	for i := range got {
+		ran := slices.DeleteFunc(slices.Clone(got[i].Calls), func(call trials.ToolCall) bool { return call.Dropped })
+		same := slices.EqualFunc(ran, want[i].Calls, func(a, b trials.ToolCall) bool {
+			return a.Name == b.Name && (a.Output == b.Output || !a.HasOutput && i == len(got)-1)
+		})
+		if !same || got[i].Speaker != want[i].Speaker || got[i].Text != want[i].Text {
+			t.Errorf("%s turn %d is\n%+v, and in the results\n%+v", trial.Name(), i, got[i], want[i])
+			return
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package trials
+
+import (
+	"bytes"
+	"hash/maphash"
+	"strings"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/dialect"
+)
+
+// A node is one model call, reduced to the hashes that link it to others.
+type node struct {
+	Call
+	tag     string
+	roleTag Role
+	traits  traits
+	depth   int // messages in its history, less system prompts
+
+	system, seed hash
+	request      hash   // equal for a retry or a redraft
+	said         hash   // what the other side would hear; 0 for a tool call or a failure
+	heard        []hash // what it was newly told
+	anchor       hash   // a piece of its text, for finding calls that quote it
+	marks        []hash // opaque values in the reply that the next request echoes
+	echo         hash   // the last such value in the request
+	links        []link // the ways in which it may continue an earlier call
+
+	parent, child *node
+	via           link    // how it continues parent
+	earlier       *node   // the try before this one at the same request
+	followers     []*node // checks of its reply, polls, and later tries that went unused
+	attached      bool    // it is another node's earlier try or follower
+	thread        *thread
+
+	replyIndex int           // the exchange that holds the reply: a poll's, for a background call
+	content    *dialect.Call // nil when the builder keeps no text
+}
+
+type traits uint16
+
+const (
+	offersTools traits = 1 << iota
+	callsTools
+	actsInText      // an agent whose tool calls are written in its text
+	simulatesUser   // its prompt is a user simulator's
+	holdsScenario   // that prompt has a task in it
+	restartsOnError // that prompt is from a harness that starts a failed trial again
+	judges          // its prompt is a judge's
+	saysStop
+	saysYesOrNo
+	saysNo
+	unanswered // it failed, or its background reply never came
+)
+
+func (n *node) is(t traits) bool { return n.traits&t != 0 }
+
+// hash values last for one process; none is stored.
+type hash uint64
+
+var hashSeed = maphash.MakeSeed()
+
+func hashText(text string) hash { return hash(maphash.String(hashSeed, text)) }
+
+func mix(a, b, c hash) hash { return hash(maphash.Comparable(hashSeed, [3]hash{a, b, c})) }
+
+func exactHash(m *dialect.Message) hash { return hash(maphash.Comparable(hashSeed, m.Key())) }
+
+// looseHash survives what harnesses do to a reply before they echo it: new
+// call ids, and all but the first of several calls left out.
+func looseHash(m *dialect.Message) hash {
+	var call hash
+	if len(m.Calls) > 0 {
+		call = hashText(m.Calls[0].Name + strings.Join(strings.Fields(m.Calls[0].Arguments), ""))
+	}
+	return mix(hashText(string(m.Role)), hashText(strings.TrimSpace(m.Text)), call)
+}
+
+// splitPrompt parts a request into its system prompt and its history.
+func splitPrompt(messages []*dialect.Message) (prompt string, history []*dialect.Message) {
+	history = make([]*dialect.Message, 0, len(messages))
+	for _, m := range messages {
+		switch {
+		case m.Role != dialect.System:
+			history = append(history, m)
+		case prompt == "":
+			prompt = m.Text
+		default:
+			prompt += "\n\n" + m.Text
+		}
+	}
+	return prompt, history
+}
+
+func lastAssistant(history []*dialect.Message) int {
+	last := len(history) - 1
+	for last >= 0 && history[last].Role != dialect.Assistant {
+		last--
+	}
+	return last
+}
+
+var markKeys = [][]byte{[]byte(`ignature"`), []byte(`"encrypted_content"`), []byte(`"id"`)}
+
+// opaqueMarks hashes the signatures and item ids in a body, the most telling
+// kind first. Two replies with the same text differ in these.
+func opaqueMarks(body []byte) [][]hash {
+	kinds := make([][]hash, len(markKeys))
+	for i, key := range markKeys {
+		for rest := body; ; {
+			var found bool
+			if _, rest, found = bytes.Cut(rest, key); !found {
+				break
+			}
+			if value, isString := bytes.CutPrefix(bytes.TrimLeft(rest, ": "), []byte(`"`)); isString {
+				if value, _, _ = bytes.Cut(value, []byte(`"`)); len(value) > 0 {
+					kinds[i] = append(kinds[i], hash(maphash.Bytes(hashSeed, value)))
+				}
+			}
+		}
+	}
+	return kinds
+}
+
+func lastMark(x *cassettes.Exchange) hash {
+	for _, marks := range opaqueMarks(x.Request.Body) {
+		if len(marks) > 0 {
+			return marks[len(marks)-1]
+		}
+	}
+	return 0
+}
+
+func replyMarks(x *cassettes.Exchange) []hash {
+	body, _ := x.Response.Decoded()
+	var all []hash
+	for _, marks := range opaqueMarks(body) {
+		all = append(all, marks[max(0, len(marks)-4):]...)
+	}
+	return all
+}
