@@ -119,9 +119,14 @@ func (q *quoteFinder) quoted(n *node, text string) int {
 	if strings.Contains(text, own.prompt) {
 		weight += len(own.prompt)
 	}
-	weigh(own.said)
+	repeats := 0
 	for _, part := range own.history {
-		weigh(part)
+		if weigh(part); part == own.said {
+			repeats++
+		}
+	}
+	if strings.Count(text, own.said) > repeats { // else the text may hold only the history
+		weight += len(own.said)
 	}
 	return weight + 1
 }
