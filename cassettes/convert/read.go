@@ -1,5 +1,5 @@
 // Package convert reads other recorders' files as exchanges, and writes runs in
-// other tools' formats. Start at [Read] and at [Export].
+// other tools' formats. Start at [Read] and at [WriteHAR].
 package convert
 
 import (

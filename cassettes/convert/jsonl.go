@@ -1,0 +1,123 @@
+package convert
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+
+	"github.com/trialtape/trialtape/cassettes/dialect"
+	"github.com/trialtape/trialtape/cassettes/trials"
+)
+
+type trialLine struct {
+	Task           string         `json:"task"`
+	Trial          int            `json:"trial"`
+	NamedBy        trials.Source  `json:"named_by"`
+	RecordedReward *float64       `json:"recorded_reward"`
+	Termination    string         `json:"termination,omitempty"`
+	Error          string         `json:"error,omitempty"`
+	Agent          *sideLine      `json:"agent,omitempty"`
+	User           *sideLine      `json:"user,omitempty"`
+	Turns          []turnLine     `json:"turns"`
+	Exchanges      []exchangeLine `json:"exchanges,omitempty"`
+	Discarded      []trialLine    `json:"discarded,omitempty"`
+}
+
+type sideLine struct {
+	Model    string         `json:"model,omitempty"`
+	Strategy string         `json:"strategy,omitempty"`
+	Prompt   string         `json:"prompt,omitempty"`
+	Tools    []string       `json:"tools,omitempty"`
+	Usage    *dialect.Usage `json:"usage,omitempty"`
+}
+
+type turnLine struct {
+	Speaker   trials.Role    `json:"speaker"`
+	Text      string         `json:"text"`
+	Thought   string         `json:"thought,omitempty"`
+	ToolCalls []toolCallLine `json:"tool_calls,omitempty"`
+	Exchange  *int           `json:"exchange,omitempty"`
+}
+
+type toolCallLine struct {
+	ID        string  `json:"id,omitempty"`
+	Name      string  `json:"name"`
+	Arguments string  `json:"arguments"`
+	Output    *string `json:"output"`
+	Failed    bool    `json:"failed,omitempty"`
+	Dropped   bool    `json:"dropped,omitempty"`
+}
+
+type exchangeLine struct {
+	Index int            `json:"index"`
+	Role  trials.Role    `json:"role"`
+	Kind  trials.Kind    `json:"kind"`
+	Model string         `json:"model,omitempty"`
+	Usage *dialect.Usage `json:"usage,omitempty"`
+	Error string         `json:"error,omitempty"`
+}
+
+// WriteJSONL writes a line of JSON for each trial. docs/import-export.md lists the fields.
+func WriteJSONL(w io.Writer, all []*trials.Trial) error {
+	out := bufio.NewWriterSize(w, 256<<10)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for _, t := range all {
+		if err := encoder.Encode(lineOf(t)); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+func lineOf(t *trials.Trial) trialLine {
+	line := trialLine{Task: t.Task, Trial: t.Number, NamedBy: t.NamedBy, Turns: make([]turnLine, len(t.Turns))}
+	usage := map[trials.Role]*dialect.Usage{}
+	if row := t.Recorded; row != nil {
+		line.RecordedReward, line.Termination, line.Error = row.Reward, row.Termination, row.Error
+		if len(t.Calls) == 0 {
+			usage[trials.Agent], usage[trials.User] = row.AgentUsage, row.UserUsage
+		}
+	}
+	for _, call := range t.Calls {
+		line.Exchanges = append(line.Exchanges, exchangeLine{call.Index, call.Role, call.Kind, call.Model, call.Usage, call.Error})
+		if usage[call.Role] == nil && call.Usage != nil {
+			usage[call.Role] = &dialect.Usage{}
+		}
+		usage[call.Role].Add(call.Usage)
+	}
+	line.Agent, line.User = sideOf(t.Agent, usage[trials.Agent]), sideOf(t.User, usage[trials.User])
+	for i, turn := range t.Turns {
+		line.Turns[i] = turnOf(turn)
+	}
+	for _, attempt := range t.Discarded {
+		line.Discarded = append(line.Discarded, lineOf(attempt))
+	}
+	return line
+}
+
+func sideOf(side trials.Side, usage *dialect.Usage) *sideLine {
+	if side.Model+side.Strategy+side.Prompt == "" && len(side.Tools) == 0 && usage == nil {
+		return nil
+	}
+	line := &sideLine{Model: side.Model, Strategy: side.Strategy, Prompt: side.Prompt, Usage: usage}
+	for _, tool := range side.Tools {
+		line.Tools = append(line.Tools, tool.Name)
+	}
+	return line
+}
+
+func turnOf(turn trials.Turn) turnLine {
+	line := turnLine{Speaker: turn.Speaker, Text: turn.Text, Thought: turn.Thought}
+	if turn.Exchange >= 0 {
+		line.Exchange = &turn.Exchange
+	}
+	for _, call := range turn.Calls {
+		entry := toolCallLine{ID: call.ID, Name: call.Name, Arguments: call.Arguments, Failed: call.Failed, Dropped: call.Dropped}
+		if call.HasOutput {
+			entry.Output = &call.Output
+		}
+		line.ToolCalls = append(line.ToolCalls, entry)
+	}
+	return line
+}
