@@ -17,7 +17,7 @@ type Cassette struct {
 	files    []*file
 	parts    []openPart
 	order    []place // by index
-	verified atomic.Bool
+	verified atomic.Pointer[Report]
 }
 
 type openPart struct {
@@ -113,7 +113,7 @@ func (c *Cassette) Parts() []Part {
 	for i, p := range c.parts {
 		parts[i] = Part{
 			Path: p.file.path, Info: p.fullInfo(), Digest: runDigest(p.catalog), Sealed: p.sealed(),
-			Signature: slices.Clone(p.signature), Notes: slices.Clone(p.notes), Exchanges: make([]int, 0, len(p.exchanges)),
+			Notes: slices.Clone(p.notes), Exchanges: make([]int, 0, len(p.exchanges)),
 		}
 		for _, attachment := range p.attachments {
 			parts[i].Attachments = append(parts[i].Attachments, attachment.name)
@@ -175,7 +175,7 @@ func (c *Cassette) Notes() []Note {
 // files read as one, and when it cannot be read.
 func (c *Cassette) Cache() []byte {
 	f := c.files[0]
-	if len(c.files) > 1 || f.seal == nil || c.verified.Load() {
+	if len(c.files) > 1 || f.seal == nil || c.verified.Load() != nil {
 		return nil
 	}
 	cache, _ := f.Cache(f.seal) // Verify reports the damage; a reader does without

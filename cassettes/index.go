@@ -13,7 +13,11 @@ func encodeIndex(parts []*catalog) []byte {
 	p := fields.AppendInt(nil, len(parts))
 	for _, c := range parts {
 		p = fields.AppendBool(append(p, c.digest[:]...), c.ended)
-		p = fields.AppendBytes(fields.AppendBytes(p, c.signature), c.rawInfo)
+		p = fields.AppendInt(p, len(c.signatures))
+		for _, signature := range c.signatures {
+			p = fields.AppendBytes(fields.AppendInt(p, signature.parts), signature.text)
+		}
+		p = fields.AppendBytes(p, c.rawInfo)
 		p = fields.AppendInt(p, len(c.frames))
 		for _, frame := range c.frames {
 			p = fields.AppendBool(fields.AppendInt(fields.AppendInt(p, frame.End-frame.At), frame.Size), frame.Continues)
@@ -43,7 +47,7 @@ func decodeIndex(index []byte, framesEnd int64) ([]*catalog, error) {
 	d := indexDecoder{Reader: *fields.NewReader(index), at: int64(len(tape.FirstLine)), end: framesEnd}
 	var parts []*catalog
 	for left := d.Count(tape.MaxStreams); left > 0 && d.OK(); left-- {
-		parts = append(parts, d.part())
+		parts = append(parts, d.part(left))
 	}
 	if !d.Done() || len(parts) == 0 || d.at != framesEnd {
 		return nil, tape.Damaged("its index is malformed, passes a limit or does not fit the file")
@@ -53,14 +57,22 @@ func decodeIndex(index []byte, framesEnd int64) ([]*catalog, error) {
 
 type indexDecoder struct {
 	fields.Reader
-	at, end                   int64 // in the file
-	frames, extras, exchanges int   // so far
+	at, end                               int64 // in the file
+	frames, signatures, extras, exchanges int   // so far
 }
 
-func (d *indexDecoder) part() *catalog {
+// part reads the first of the parts that are left.
+func (d *indexDecoder) part(partsLeft int) *catalog {
 	c := &catalog{}
 	copy(c.digest[:], d.Take(sha256.Size))
-	c.ended, c.signature = d.Bool(), append([]byte(nil), d.Bytes()...)
+	c.ended = d.Bool()
+	for range d.count(&d.signatures, maxSignatures) {
+		signature := keptSignature{parts: int(d.Int(int64(partsLeft))), text: d.Text()}
+		if signature.parts == 0 || len(signature.text) > maxSignatureSize {
+			d.Fail()
+		}
+		c.signatures = append(c.signatures, signature)
+	}
 	if c.setInfo(d.Bytes()) != nil {
 		d.Fail()
 	}

@@ -57,9 +57,7 @@ type Part struct {
 	Info   Info
 	Digest string
 	// Sealed reports whether its writer finished. A merge does not change that.
-	Sealed bool
-	// Signature is the detached signature that lay beside it when it was merged.
-	Signature   []byte
+	Sealed      bool
 	Notes       []Note
 	Attachments []string // their names, in the order written
 	Exchanges   []int    // its indexes in the run, ascending

@@ -18,15 +18,17 @@ const (
 	// MaxExchanges bounds the exchanges of one run.
 	MaxExchanges = 5_000_000
 
-	maxRecordSize   = MaxAttachmentSize + 1<<20
-	maxTextSize     = 1 << 20 // the info, a note, a signature, a URL
-	maxNameSize     = 255     // an attachment's name
-	maxHeaderSize   = 16 << 20
-	maxHeaderFields = 100_000
-	maxEvents       = 2_000_000 // chunks, or socket messages, of one exchange
-	maxExtras       = 100_000   // notes, or attachments, of one part
-	maxExtrasSize   = 16 << 20  // one part's notes and attachment names together
-	maxFileExtras   = 1_000_000 // notes and attachments of all parts
+	maxRecordSize    = MaxAttachmentSize + 1<<20
+	maxTextSize      = 1 << 20 // the info or a note
+	maxNameSize      = 255     // an attachment's name
+	maxHeaderSize    = 16 << 20
+	maxHeaderFields  = 100_000
+	maxEvents        = 2_000_000 // chunks, or socket messages, of one exchange
+	maxExtras        = 100_000   // notes, or attachments, of one part
+	maxExtrasSize    = 16 << 20  // one part's notes and attachment names together
+	maxSignatures    = 20_000    // of all parts
+	maxSignatureSize = 64 << 10
+	maxFileExtras    = 1_000_000 // notes and attachments of all parts
 )
 
 // Errors to test for with [errors.Is].

@@ -71,7 +71,7 @@ func badRecord(at int64) error {
 type catalog struct {
 	frames      []tape.Frame
 	digest      [sha256.Size]byte
-	signature   []byte
+	signatures  []keptSignature
 	rawInfo     []byte
 	info        Info
 	notes       []Note

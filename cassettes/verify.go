@@ -34,10 +34,14 @@ func (r *Report) Err() error {
 
 // Verify reads every record, checks it, and checks that the index and the digest
 // follow from the records. Damage goes in the report; the error is for a file
-// that could not be read.
+// that could not be read. Later calls return the same report.
 func (c *Cassette) Verify() (*Report, error) {
-	c.verified.Store(true)
-	return verifyFiles(c.files)
+	if report := c.verified.Load(); report != nil {
+		return report, nil
+	}
+	report, err := verifyFiles(c.files)
+	c.verified.Store(report)
+	return report, err
 }
 
 // Verify is [Cassette.Verify] for files that may be too damaged to open.
@@ -55,13 +59,13 @@ func verifyFiles(files []*file) (*Report, error) {
 	var parts []*catalog
 	for _, f := range files {
 		e, err := examine(f)
-		if err == nil {
-			err = e.eachWhole(func(*Exchange) error { report.Exchanges++; return nil })
-		}
 		if err != nil {
 			return nil, pathError(f.path, err)
 		}
 		for _, part := range e.parts {
+			if err := e.eachWhole(part, func(*Exchange) error { report.Exchanges++; return nil }); err != nil {
+				return nil, pathError(f.path, err)
+			}
 			report.Sealed = report.Sealed && part.ended && e.seal != nil
 		}
 		if e.seal == nil && len(e.damage) == 0 {
@@ -129,7 +133,7 @@ func compareParts(claimed, actual []*catalog) error {
 		return tape.Damaged("its seal lists %d parts, but it holds %d", len(claimed), len(actual))
 	}
 	for i, part := range actual {
-		part.signature = claimed[i].signature
+		part.signatures = claimed[i].signatures
 		if part.digest != claimed[i].digest {
 			return tape.Damaged("its records have the digest %s, but its seal says %s", runDigest(part), runDigest(claimed[i]))
 		}
@@ -140,31 +144,28 @@ func compareParts(claimed, actual []*catalog) error {
 	return nil
 }
 
-// eachWhole calls use with every exchange that can be read, and reports the rest as damage.
-func (e *examination) eachWhole(use func(*Exchange) error) error {
-	cache := tape.NewCache(cacheSize(1))
-	for _, part := range e.parts {
-		stream := e.file.Stream(part.frames, cache)
-		var lost int
-		var first error
-		for _, entry := range part.exchanges {
-			x, err := readExchange(stream, entry.at)
-			if errors.Is(err, ErrDamaged) {
-				if lost++; first == nil {
-					first = err
-				}
-				continue
+// eachWhole calls use with every exchange of part that can be read, and reports the rest as damage.
+func (e *examination) eachWhole(part *catalog, use func(*Exchange) error) error {
+	stream := e.file.Stream(part.frames, tape.NewCache(cacheSize(1)))
+	var lost int
+	var first error
+	for _, entry := range part.exchanges {
+		x, err := readExchange(stream, entry.at)
+		if errors.Is(err, ErrDamaged) {
+			if lost++; first == nil {
+				first = err
 			}
-			if err == nil {
-				err = use(x)
-			}
-			if err != nil {
-				return err
-			}
+			continue
 		}
-		if lost > 0 {
-			e.report(fmt.Errorf("%w (exchanges that cannot be read for such reasons: %d)", first, lost))
+		if err == nil {
+			err = use(x)
 		}
+		if err != nil {
+			return err
+		}
+	}
+	if lost > 0 {
+		e.report(fmt.Errorf("%w (exchanges that cannot be read for such reasons: %d)", first, lost))
 	}
 	return nil
 }

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/sign"
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+func init() { register(mergeCommand) }
+
+func mergeCommand(c *console) *cobra.Command {
+	var output outputFlags
+	command := &cobra.Command{
+		Use:     "merge CASSETTE... -o CASSETTE",
+		GroupID: groupFiles,
+		Short:   "Join workers' cassettes into one, or compact one",
+		Long: `Join cassettes, or a folder of them, into one compact file. Each part keeps its digest,
+its results and its signature. Parts that name the same trial are refused.
+With one input the output has the same records and the same digest, in less space.`,
+		Example: "  trialtape merge workers/ -o run.cassette\n  trialtape merge run.cassette -o s3://evals/run.cassette",
+		Args:    needs("a cassette", 1, 0),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return damageIsNo(output.explain(mergeCassettes(c, args, output)))
+		},
+	}
+	output.add(command, "write the `CASSETTE` here")
+	return command
+}
+
+func mergeCassettes(c *console, args []string, output outputFlags) error {
+	paths, err := cassettes.Find(args...)
+	if err == nil {
+		err = output.check(paths...)
+	}
+	if err != nil {
+		return err
+	}
+	run, err := cassettes.Open(paths...)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	signatures, err := sign.Check(run, nil)
+	if err != nil {
+		return err
+	}
+	if err := signatures.Err(); err != nil {
+		return &exitError{exitNo, fmt.Errorf("%w; sign it again, or remove the signature", err)}
+	}
+	cache, err := trials.Cache(run)
+	if err == nil && cache == nil {
+		err = refuseClashes(c, paths)
+	}
+	if err != nil {
+		return err
+	}
+	progress := c.log.Progress("Merging")
+	err = cassettes.Merge(output.path, run, cassettes.MergeOptions{Overwrite: output.overwrite, Cache: cache, Progress: progress.Update})
+	if progress.Done(); err != nil {
+		return err
+	}
+	parts := run.Parts()
+	for _, part := range parts {
+		if !part.Sealed {
+			c.warn(part.Path + " is not sealed, so its last trials may be unfinished; the merge says so too")
+		}
+	}
+	c.log.Printf("Wrote %s: %s in %s, with %s.\nDigest: %s\n", output.path, terminal.Count(run.Len(), "exchange"),
+		terminal.Count(len(parts), "part"), terminal.Count(len(signatures.Signatures), "signature"), run.Digest())
+	return nil
+}
+
+func refuseClashes(c *console, paths []string) error {
+	run, err := trials.Open(paths, trials.Options{Outline: true})
+	if err != nil {
+		return err
+	}
+	defer closeRun(run)
+	for _, warning := range run.Warnings {
+		c.warn(warning)
+	}
+	if len(run.Clashes) > 0 {
+		return fmt.Errorf("trial slots clash: more than one part has %s; leave out the worker that ran again, or give each worker its own tasks or trial numbers", terminal.List(run.Clashes, 5))
+	}
+	return nil
+}
