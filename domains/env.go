@@ -21,6 +21,7 @@ type Env struct {
 
 	def              *Definition
 	solo, goal       bool
+	tracking         bool
 	randomIDs        []string
 	shipped, initial databases
 }
@@ -43,6 +44,9 @@ type Result struct {
 	// Fault is set when the call could not be carried out here, so that Output
 	// means nothing. It wraps [ErrNotRerun] or [ErrFault].
 	Fault error
+	// Changes is what the call did to the state, with the old values as Want.
+	// It is filled in only after [Env.Track].
+	Changes []Difference
 }
 
 var (
@@ -82,7 +86,20 @@ func (e *Env) Replay(call Call) (result Result, ran bool) {
 	return e.Call(call), true
 }
 
+// Track makes every later call report its [Result.Changes], at some cost.
+func (e *Env) Track() { e.tracking = true }
+
 func (e *Env) call(call Call, sync bool) Result {
+	if !e.tracking {
+		return e.dispatch(call, sync)
+	}
+	before := e.databases().clone()
+	result := e.dispatch(call, sync)
+	result.Changes = e.compare(before, CompareOptions{})
+	return result
+}
+
+func (e *Env) dispatch(call Call, sync bool) Result {
 	kit := e.def.toolkit(call.By)
 	if e.solo && findTool(e.def.User.Tools, call.Name) != nil {
 		kit = &e.def.User

@@ -57,7 +57,7 @@ func (e *Env) ReplayHistory() error {
 
 // Goal returns the state that a task asks for: its initial state, its history,
 // then its gold actions, whose errors are ignored. The results are those of
-// task.Actions, in order.
+// task.Actions, in order, with their changes.
 func Goal(d Domain, task *Task) (*Env, []Result, error) {
 	env, err := d.NewEnv(task)
 	if err != nil {
@@ -68,6 +68,7 @@ func Goal(d Domain, task *Task) (*Env, []Result, error) {
 	if err := env.ReplayHistory(); err != nil {
 		return nil, nil, fmt.Errorf("task %s: message history: %w", task.ID, err)
 	}
+	env.Track()
 	results := make([]Result, len(task.Actions))
 	for i, action := range task.Actions {
 		if d.Family() == Tau1 && action.Name == "respond" { // a reply, not a tool

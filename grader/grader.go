@@ -1,0 +1,143 @@
+// Package grader gives a trial the verdict that its harness would, with reasons.
+//
+// For a whole run, start at [DetectDomain], [Identify] and [Regrade]. For one
+// trial, start at [New] and [Grader.Grade]; [Grader.Trace] shows what each call did.
+package grader
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/domains"
+)
+
+// Options change how trials are graded. The zero value is the reference's rule.
+type Options struct {
+	Fixes []Fix
+	// Limits are those that the harness ran with; see [LimitsOf]. They explain
+	// how a trial ended where no results file says.
+	Limits Limits
+	// Judgments adds to the judge's verdicts in a trial's results row; see [ReadJudgments].
+	Judgments *Judgments
+}
+
+// A Grader grades trials of one domain. It is safe for concurrent use.
+type Grader struct {
+	domain  domains.Domain
+	options Options
+	goals   *sync.Map // *domains.Task to func() (*goal, error)
+}
+
+// New returns a grader for the domain.
+func New(domain domains.Domain, options Options) *Grader {
+	return &Grader{domain, options, new(sync.Map)}
+}
+
+// withFixes returns a grader that shares g's goals.
+func (g *Grader) withFixes(fixes ...Fix) *Grader {
+	other := *g
+	other.options.Fixes = fixes
+	return &other
+}
+
+func (g *Grader) isTau1() bool { return g.domain.Family() == domains.Tau1 }
+
+// Grade grades a whole trial. What stands in the way of a verdict is in the
+// verdict too, so one bad trial need not stop a run.
+func (g *Grader) Grade(t *trials.Trial, task *domains.Task) *Verdict {
+	return g.grade(t, task, cut{turns: len(t.Turns)}, everyCall)
+}
+
+// GradeCut grades a trial as if it had ended in the given way after its first
+// turns. An empty ending is read from those turns. The judge's verdicts on the
+// whole conversation do not carry over to a part of it.
+func (g *Grader) GradeCut(t *trials.Trial, task *domains.Task, turns int, ending Ending) *Verdict {
+	return g.grade(t, task, cut{min(max(turns, 0), len(t.Turns)), ending}, everyCall)
+}
+
+// GradeWithin grades a trial as a harness with these limits would have ended
+// it. A zero limit is none. [Verdict.Turns] says how much of the trial was left.
+func (g *Grader) GradeWithin(t *trials.Trial, task *domains.Task, limits Limits) *Verdict {
+	turns := g.asRun(t.Turns)
+	var calls []Executed
+	if limits.Errors > 0 {
+		run, err := g.execute(task, turns, everyCall)
+		if err != nil {
+			return g.Grade(t, task)
+		}
+		calls = run.Calls
+	}
+	return g.grade(t, task, g.cutAt(limits, g.Steps(task, turns), calls), everyCall)
+}
+
+// A cut is how much of a trial to grade, and the ending to impose, if any.
+type cut struct {
+	turns  int
+	ending Ending
+}
+
+func (g *Grader) grade(t *trials.Trial, task *domains.Task, at cut, depth depth) (v *Verdict) {
+	if t.Recorded != nil && t.Recorded.Unreadable && len(t.Calls) == 0 {
+		return noVerdict(t.Recorded.Error)
+	}
+	defer func() { // a domain finds a damaged record only when it is first read
+		if raised := recover(); raised != nil {
+			v = noVerdict(fmt.Sprintf("%v: %v", domains.ErrFault, raised))
+		}
+	}()
+	turns, whole := g.asRun(t.Turns[:at.turns]), at.turns == len(t.Turns)
+	if at.ending == "" && whole {
+		at.ending = recordedEnding(t)
+	}
+	if at.ending == "" && !g.isTau1() {
+		depth = everyCall // failed reads count towards the limit on errors
+	}
+	run, err := g.execute(task, turns, depth)
+	turns = turns[:run.Turns]
+	v = &Verdict{Turns: run.Turns, Ending: at.ending, Mismatches: run.mismatches()}
+	if steps := g.Steps(task, turns); len(steps) > 0 {
+		v.Steps = steps[len(steps)-1]
+	}
+	if v.Ending == "" {
+		v.Ending = g.readEnding(t, turns, whole, run, v.Steps)
+	}
+	if err == nil {
+		err = g.check(v, task, turns, run)
+	}
+	if err == nil && task.HasCriteria {
+		v.Checks = append(v.Checks, g.options.Judgments.checks(t, task, turns, whole)...)
+	}
+	v.settle(t, err)
+	return v
+}
+
+type goal struct {
+	end     *domains.Env
+	results []domains.Result
+}
+
+func (g *Grader) goal(task *domains.Task) (*goal, error) {
+	cached, ok := g.goals.Load(task)
+	if !ok {
+		cached, _ = g.goals.LoadOrStore(task, sync.OnceValues(func() (*goal, error) {
+			end, results, err := domains.Goal(g.domain, task)
+			return &goal{end, results}, err
+		}))
+	}
+	return cached.(func() (*goal, error))()
+}
+
+// Goal returns the task's gold actions as they ran, with their changes, and the
+// state that they leave. That state is shared: only compare with it.
+func (g *Grader) Goal(task *domains.Task) (*Execution, error) {
+	goal, err := g.goal(task)
+	if err != nil {
+		return nil, err
+	}
+	run := &Execution{End: goal.end}
+	for i, action := range task.Actions {
+		run.Calls = append(run.Calls, Executed{Turn: -1, Index: i, Call: action.Call, Result: goal.results[i]})
+	}
+	return run, nil
+}

@@ -1,0 +1,130 @@
+package grader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/domains"
+)
+
+// A Verdict is a trial's reward and the reasons for it.
+type Verdict struct {
+	Reward *float64 `json:"reward"` // 1, 0, or nil when there is no verdict
+	// Reason says in one line why the trial failed or has no verdict.
+	Reason string `json:"reason,omitempty"`
+	Ending Ending `json:"ending,omitempty"`
+	Turns  int    `json:"turns"` // how many of the trial's turns were graded
+	Steps  int    `json:"steps"` // see [Grader.Steps]
+	// Checks are made even where the ending has already failed the trial.
+	Checks []Check `json:"checks,omitempty"`
+	// Differences are where the end state departs from the goal.
+	Differences []domains.Difference `json:"state_difference,omitempty"`
+	Mismatches  []Mismatch           `json:"output_mismatches,omitempty"`
+}
+
+// Passed reports whether the reward is 1.
+func (v *Verdict) Passed() bool { return v.Reward != nil && *v.Reward == 1 }
+
+// AwaitsJudge returns the assertions on which a judge could still decide the trial.
+func (v *Verdict) AwaitsJudge() []string {
+	if v.Reward != nil || !v.Ending.IsStop() {
+		return nil
+	}
+	var assertions []string
+	for _, check := range v.counted(Unknown) {
+		assertions = append(assertions, check.Subject)
+	}
+	return assertions
+}
+
+// A Check is one requirement of a task. The checks of one basis keep the task's order.
+type Check struct {
+	Basis   domains.Basis `json:"basis"`
+	Subject string        `json:"subject,omitempty"` // the text, action or assertion
+	Result  Result        `json:"result"`
+	Counts  bool          `json:"counts"` // whether it bears on the reward
+	Detail  string        `json:"detail,omitempty"`
+	// Source is where a judge's verdict came from: "wire", "results" or "judge MODEL".
+	Source string `json:"source,omitempty"`
+}
+
+// BasisDomain marks the checks of a [domains.Checker].
+const BasisDomain domains.Basis = "DOMAIN"
+
+// Result is the outcome of a check.
+type Result string
+
+// Only a check that needs a judge can be Unknown.
+const (
+	Met     Result = "met"
+	NotMet  Result = "not_met"
+	Unknown Result = "unknown"
+)
+
+func resultOf(met bool) Result {
+	if met {
+		return Met
+	}
+	return NotMet
+}
+
+func noVerdict(reason string) *Verdict { return &Verdict{Reason: reason} }
+
+func (v *Verdict) counted(result Result) []Check {
+	return slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return !c.Counts || c.Result != result })
+}
+
+// settle sets the reward and its reason. err is why the checks are incomplete.
+func (v *Verdict) settle(t *trials.Trial, err error) {
+	failed, unknown := v.counted(NotMet), v.counted(Unknown)
+	switch {
+	case v.Ending == Unfinished && t.Recorded == nil:
+		v.Reason = fmt.Sprintf("the recording stops after step %d, before the trial ends", v.Steps)
+	case !v.Ending.IsStop():
+		v.Reward, v.Reason = new(0.0), v.describeEnding(t)
+	case err != nil:
+		v.Reason = err.Error()
+	case len(failed) > 0:
+		reasons := make([]string, len(failed))
+		for i, check := range failed {
+			reasons[i] = check.failure()
+		}
+		v.Reward, v.Reason = new(0.0), strings.Join(reasons, "; ")
+	case len(unknown) > 0:
+		v.Reason = fmt.Sprintf("no judge has ruled on %q%s", unknown[0].Subject, andMore(len(unknown)-1))
+	default:
+		v.Reward = new(1.0)
+	}
+}
+
+func (v *Verdict) describeEnding(t *trials.Trial) string {
+	text := fmt.Sprintf("ended by %s after step %d", v.Ending, v.Steps)
+	if cause := errorOf(t); v.Ending.Errored() && cause != "" {
+		first, _, _ := strings.Cut(cause, "\n")
+		text += ": " + first
+	}
+	return text
+}
+
+func (c Check) failure() string {
+	switch c.Basis {
+	case domains.BasisDB:
+		return "the state differs at " + c.Detail
+	case domains.BasisCommunicate:
+		return fmt.Sprintf("the agent never said %q", c.Subject)
+	case domains.BasisAction:
+		return "no call matches " + c.Subject
+	case domains.BasisNLAssertion:
+		return fmt.Sprintf("the judge rejected %q", c.Subject)
+	}
+	return strings.TrimSuffix(c.Subject+" is not met: "+c.Detail, ": ")
+}
+
+func andMore(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", n)
+}
