@@ -1,0 +1,224 @@
+package proxy
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/internal/playback"
+	"github.com/trialtape/trialtape/internal/redact"
+)
+
+// A Recorder forwards calls and writes them to a cassette, less credentials.
+// An exchange is written before the client has its last byte. Once a write has
+// failed, every call fails, and none is forwarded.
+type Recorder struct {
+	// Written, if set, is given each exchange once it is in the cassette, and before
+	// the client has all of it. It is called from many goroutines.
+	Written func(*cassettes.Exchange)
+	// Failed, if set, is told of the first failure to write.
+	Failed func(error)
+
+	writer    *cassettes.Writer
+	transport http.RoundTripper
+	keys      redact.Keys
+
+	mu  sync.Mutex
+	err error
+}
+
+// NewRecorder records to writer, which the caller closes. A nil transport is a new [Transport].
+func NewRecorder(writer *cassettes.Writer, transport http.RoundTripper) *Recorder {
+	if transport == nil {
+		transport, _ = NewTransport() // only extra roots can be at fault
+	}
+	return &Recorder{writer: writer, transport: transport}
+}
+
+// Err returns the first failure to write.
+func (rec *Recorder) Err() error {
+	rec.mu.Lock()
+	defer rec.mu.Unlock()
+	return rec.err
+}
+
+// Write redacts x and adds it to the cassette. It is for an exchange that was
+// answered some other way, as a fork's replayed ones are.
+func (rec *Recorder) Write(x *cassettes.Exchange) error {
+	redacted := *x
+	rec.keys.Exchange(&redacted)
+	if err := rec.writer.Write(&redacted); err != nil {
+		rec.mu.Lock()
+		first := rec.err == nil
+		if first {
+			rec.err = err
+		}
+		rec.mu.Unlock()
+		if first && rec.Failed != nil {
+			rec.Failed(err)
+		}
+		return err
+	}
+	if rec.Written != nil {
+		rec.Written(&redacted)
+	}
+	return nil
+}
+
+// AttachResults keeps a harness's results file, given as UTF-8, with the run. It leaves out fields like
+// api_key, the keys seen in calls, and those in the harness's environment and command line.
+func (rec *Recorder) AttachResults(content []byte, environment, command []string) error {
+	rec.keys.Environment(environment)
+	rec.keys.Command(command)
+	return rec.writer.Attach(cassettes.ResultsAttachment, rec.keys.File(content))
+}
+
+// ServeHTTP forwards r, whose URL is the upstream's, and records it.
+func (rec *Recorder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	rec.Forward(w, r, cassettes.Recorded)
+}
+
+// Forward is ServeHTTP for an exchange of the given origin. A caller that has read r's body puts it back first.
+func (rec *Recorder) Forward(w http.ResponseWriter, r *http.Request, origin cassettes.Origin) {
+	c := &call{rec: rec, w: w, r: r}
+	c.x = cassettes.Exchange{Start: time.Now(), Origin: origin, Trial: r.Header.Get(TrialHeader), Role: r.Header.Get(RoleHeader)}
+	if err := checkNotHearsay(r); err != nil {
+		playback.Refuse(w, http.StatusForbidden, "untrusted_upstream", err.Error())
+		return
+	}
+	if err := rec.Err(); err != nil {
+		refuseUnrecorded(w, err)
+		return
+	}
+	if !c.readRequest() {
+		return
+	}
+	if isSocketOpening(r) {
+		c.relaySocket()
+		return
+	}
+	response, err := rec.transport.RoundTrip(c.outgoing()) //nolint:bodyclose // relay closes it
+	c.relay(response, err)
+}
+
+func refuseUnrecorded(w http.ResponseWriter, cause error) {
+	playback.Refuse(w, http.StatusInsufficientStorage, "not_recorded", "the call failed because it could not be recorded: "+cause.Error())
+}
+
+// A call is one exchange on its way through a recorder.
+type call struct {
+	rec *Recorder
+	w   http.ResponseWriter
+	r   *http.Request
+	x   cassettes.Exchange
+}
+
+func (c *call) elapsed() time.Duration { return time.Since(c.x.Start) }
+
+func (c *call) readRequest() bool {
+	header := maps.Clone(c.r.Header)
+	if header == nil {
+		header = http.Header{}
+	}
+	playback.DropHopFields(header)
+	delete(header, TrialHeader)
+	delete(header, RoleHeader)
+	body, err := readBody(c.r)
+	c.x.Request = cassettes.Request{Method: c.r.Method, URL: c.r.URL.String(), Proto: c.r.Proto, Header: header, Body: body}
+	switch {
+	case errors.Is(err, cassettes.ErrTooLarge):
+		playback.Refuse(c.w, http.StatusRequestEntityTooLarge, "too_large", err.Error())
+	case err != nil:
+		playback.Abort(c.w) // it never became a call
+	}
+	return err == nil
+}
+
+var errBodyTooLarge = fmt.Errorf("a body over %d MiB is %w; let its host go by with --pass", cassettes.MaxBodySize>>20, cassettes.ErrTooLarge)
+
+// trustedLength is as much as is set aside on a Content-Length's word.
+const trustedLength = 1 << 20
+
+func readBody(r *http.Request) ([]byte, error) {
+	switch {
+	case r.Body == nil || r.Body == http.NoBody:
+		return nil, nil
+	case r.ContentLength > cassettes.MaxBodySize:
+		return nil, errBodyTooLarge
+	}
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), trustedLength)+bytes.MinRead))
+	size, err := body.ReadFrom(io.LimitReader(r.Body, cassettes.MaxBodySize+1))
+	if size > cassettes.MaxBodySize {
+		return nil, errBodyTooLarge
+	}
+	return body.Bytes(), err
+}
+
+// outgoing changes nothing that a signature such as SigV4 covers.
+func (c *call) outgoing() *http.Request {
+	body := c.x.Request.Body
+	out := http.Request{Method: c.r.Method, URL: c.r.URL, Host: c.r.Host, Header: c.x.Request.Header, ContentLength: int64(len(body))}
+	if out.Header["User-Agent"] == nil {
+		out.Header = maps.Clone(out.Header)
+		out.Header["User-Agent"] = []string{""} // or net/http would give its own
+	}
+	if len(body) > 0 {
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+		out.Body, _ = out.GetBody()
+	}
+	return out.WithContext(c.r.Context())
+}
+
+// finish writes the exchange.
+func (c *call) finish(outcome cassettes.Outcome, cause error) error {
+	if c.x.Duration, c.x.Outcome = c.elapsed(), outcome; cause != nil {
+		c.x.Error = cause.Error()
+	}
+	return c.rec.Write(&c.x)
+}
+
+var errClientLeft = errors.New("the client left")
+
+// whyCancelled returns nil while the client is there.
+func (c *call) whyCancelled() error {
+	cause := context.Cause(c.r.Context())
+	if cause == nil || errors.Is(cause, errStopped) {
+		return cause
+	}
+	return errClientLeft
+}
+
+// fail ends a call that got no response.
+func (c *call) fail(err error) {
+	if cause := c.whyCancelled(); cause != nil {
+		_ = c.finish(cassettes.Cancelled, cause) // there is nobody left to tell
+		playback.Abort(c.w)
+		return
+	}
+	c.x.Response = upstreamFailure(c.r.URL.Host, err)
+	if err := c.finish(cassettes.UpstreamFailed, errors.New(describeFailure(c.r.URL.Host, err))); err != nil {
+		refuseUnrecorded(c.w, err)
+		return
+	}
+	_ = playback.Serve(c.w, c.r, &c.x, 0)
+}
+
+func upstreamFailure(host string, err error) cassettes.Response {
+	return playback.Failure(http.StatusBadGateway, "upstream_failed", describeFailure(host, err))
+}
+
+func describeFailure(host string, err error) string {
+	text := fmt.Sprintf("no response from %s: %v", host, err)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		text += "; if a private CA signs for that host, add --upstream-ca FILE"
+	}
+	return text
+}

@@ -1,0 +1,140 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/coder/websocket"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/internal/playback"
+)
+
+func isSocketOpening(r *http.Request) bool {
+	return r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
+}
+
+type roundTripFunc func(*http.Request) (*http.Response, error)
+
+func (f roundTripFunc) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// relaySocket ends the WebSocket on each side, so that it sees whole, uncompressed messages.
+func (c *call) relaySocket() {
+	upstream, response, err := c.dialSocket() //nolint:bodyclose // relay closes it, or it is the socket
+	if upstream == nil {
+		c.relay(response, err)
+		return
+	}
+	defer func() { _ = upstream.CloseNow() }()
+	upstream.SetReadLimit(cassettes.MaxBodySize)
+	c.x.Wait = c.elapsed()
+	c.x.Response = cassettes.Response{Status: response.StatusCode, Proto: response.Proto, Header: response.Header}
+	client, err := playback.AcceptSocket(c.w, c.r, response.Header)
+	if err != nil {
+		_ = c.finish(cassettes.Cancelled, err)
+		return
+	}
+	defer func() { _ = client.CloseNow() }()
+
+	socket := &socket{call: c}
+	var both sync.WaitGroup
+	both.Go(func() { socket.pump(upstream, client, true) })
+	socket.pump(client, upstream, false)
+	both.Wait()
+}
+
+// dialSocket returns a socket, or else the upstream's refusal, or else an error.
+func (c *call) dialSocket() (*websocket.Conn, *http.Response, error) {
+	header := maps.Clone(c.x.Request.Header)
+	c.x.Request.Header["Connection"], c.x.Request.Header["Upgrade"] = []string{"Upgrade"}, []string{"websocket"}
+	header.Del("Sec-WebSocket-Extensions")
+	var protocols []string
+	for _, list := range header.Values("Sec-WebSocket-Protocol") {
+		protocols = append(protocols, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+	}
+	// Dial would follow a redirect, and keep only the start of a refusal's body.
+	var refusal *http.Response
+	var failure error
+	transport := roundTripFunc(func(r *http.Request) (*http.Response, error) {
+		response, err := c.rec.transport.RoundTrip(r)
+		if failure = err; err == nil && response.StatusCode != http.StatusSwitchingProtocols {
+			refusal = response
+			return nil, errors.New("refused")
+		}
+		return response, err
+	})
+	conn, response, err := websocket.Dial(c.r.Context(), c.r.URL.String(), &websocket.DialOptions{
+		HTTPClient: &http.Client{Transport: transport}, HTTPHeader: header, Host: c.r.Host, Subprotocols: protocols,
+	})
+	switch {
+	case refusal != nil:
+		return nil, refusal, nil
+	case failure != nil:
+		return nil, nil, failure // Dial's own error quotes the URL, with any key in it
+	}
+	return conn, response, err
+}
+
+type socket struct {
+	*call
+	mu    sync.Mutex
+	size  int
+	ended bool
+}
+
+// pump carries messages one way until the socket ends.
+func (s *socket) pump(to, from *websocket.Conn, fromClient bool) {
+	ctx := s.r.Context()
+	for {
+		kind, data, err := from.Read(ctx)
+		message := cassettes.SocketMessage{FromClient: fromClient, Binary: kind == websocket.MessageBinary, Data: data}
+		if closing, ok := errors.AsType[websocket.CloseError](err); ok {
+			message.CloseCode, message.Data, err = int(closing.Code), []byte(closing.Reason), nil
+		}
+		if ended, forward := s.note(message, err); forward {
+			// If this fails, the other pump's read fails too, and says why.
+			_ = playback.SendMessage(context.WithoutCancel(ctx), to, message)
+			if ended {
+				return
+			}
+		} else if ended {
+			_, _ = to.CloseNow(), from.CloseNow()
+			return
+		} else if err != nil || message.CloseCode > 0 {
+			return
+		}
+	}
+}
+
+// note adds a message or a failure to read one. At the first end it writes the exchange.
+func (s *socket) note(message cassettes.SocketMessage, err error) (ended, forward bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ended {
+		return false, false
+	}
+	outcome := cassettes.Cut
+	switch s.size += len(message.Data); {
+	case s.size > cassettes.MaxBodySize:
+		err = errBodyTooLarge
+	case err == nil:
+		message.At = s.elapsed()
+		if s.x.Messages = append(s.x.Messages, message); message.CloseCode == 0 {
+			return false, true
+		}
+		outcome = cassettes.Complete
+	case s.whyCancelled() != nil:
+		outcome, err = cassettes.Cancelled, s.whyCancelled()
+	case message.FromClient:
+		outcome, err = cassettes.Cancelled, errClientLeft
+	default:
+		err = fmt.Errorf("%s broke off: %w", s.r.URL.Host, err)
+	}
+	s.ended = true
+	return true, s.finish(outcome, err) == nil && err == nil
+}
