@@ -1,0 +1,207 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/internal/child"
+	"github.com/trialtape/trialtape/internal/terminal"
+	"github.com/trialtape/trialtape/proxy"
+)
+
+// serveOptions is what a command adds to the flags.
+type serveOptions struct {
+	handler http.Handler
+	noted   map[string]string       // the cassette's Info.Upstreams
+	offline bool                    // give the harness placeholder keys
+	passed  func(host string) error // see proxy.Options
+	token   string
+	tls     *tls.Config
+}
+
+// A service is a running proxy. From start to close it takes the signals that
+// would end the process, so that a cassette can be sealed in between.
+type service struct {
+	*proxy.Server
+	// interrupted ends at the first such signal.
+	interrupted context.Context
+	console     *console
+	command     *cobra.Command
+	routing     child.Routing
+	drainLimit  time.Duration
+	signals     chan os.Signal
+	cleanUp     func()
+
+	mu     sync.Mutex
+	warned map[string]bool
+}
+
+// start listens. wrapping says that the harness will be run, so that any free port will do.
+func (f *serveFlags) start(c *console, command *cobra.Command, wrapping bool, opts serveOptions) (*service, error) {
+	if err := f.prepare(); err != nil {
+		return nil, err
+	}
+	s := &service{console: c, command: command, drainLimit: f.drain, warned: map[string]bool{}}
+	s.routing = child.Routing{ByBaseURL: f.route == routeBaseURL, Upstreams: map[string]string{}, Offline: opts.offline}
+	upstreams := maps.Clone(f.upstreams)
+	for name := range f.own {
+		if opts.offline && opts.noted[name] != "" {
+			delete(upstreams, name) // the recorded URLs were made from the cassette's value
+		}
+	}
+	maps.Copy(s.routing.Upstreams, opts.noted)
+	maps.Copy(s.routing.Upstreams, upstreams)
+	ca, err := s.loadTrust(f)
+	if err != nil {
+		return nil, err
+	}
+	address := f.address(wrapping)
+	s.Server, err = proxy.Listen(opts.handler, proxy.Options{
+		Listen: address, CA: ca, Upstreams: upstreams, Resolve: func(name string) string { return opts.noted[name] },
+		Pass: f.pass, Passed: opts.passed, Transport: f.transport, Names: f.allowHosts, Token: opts.token, TLS: opts.tls, Warn: s.warnOnce,
+	})
+	if err != nil {
+		s.cleanUp()
+		return nil, explainListen(address, err)
+	}
+	if !isLoopbackAddress(address) && opts.token == "" {
+		c.warn(fmt.Sprintf("anyone who can reach %s can use this proxy; keep it behind a firewall", address))
+	}
+	s.signals = make(chan os.Signal, 1)
+	child.Notify(s.signals)
+	s.interrupted = untilSignal(command.Context(), s.signals)
+	return s, nil
+}
+
+// untilSignal ends at the next value of signals, or when that is closed.
+func untilSignal(parent context.Context, signals <-chan os.Signal) context.Context {
+	ctx, cancel := context.WithCancel(parent)
+	go func() {
+		<-signals
+		cancel()
+	}()
+	return ctx
+}
+
+func explainListen(address string, err error) error {
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("%s is in use; stop what listens there, or choose another port with --listen", address)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Errorf("cannot listen on %s: %w; choose another address with --listen", address, failure.Err)
+	}
+	return usageError("%w", err)
+}
+
+// warnOnce may be called from any goroutine. A harness's retries would repeat each warning.
+func (s *service) warnOnce(message string) {
+	const most = 20
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.warned[message] && len(s.warned) < most {
+		s.warned[message] = true
+		s.console.warn(message)
+	}
+}
+
+func (s *service) logf(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.console.log.Printf(format, args...)
+}
+
+// run runs the harness on this terminal, or with none serves until interrupted,
+// and then drains. It returns the harness's exit status.
+func (s *service) run(harness []string) (status int, err error) {
+	defer s.drain()
+	if len(harness) == 0 {
+		s.printVariables()
+		<-s.interrupted.Done()
+		return 0, nil
+	}
+	return child.Run(s.command.Context(), child.Command{
+		Args: harness, Env: s.routing.Environ(s.URL()),
+		Stdin: s.command.InOrStdin(), Stdout: s.command.OutOrStdout(), Stderr: s.command.ErrOrStderr(),
+	})
+}
+
+// runPinned runs a harness whose every call is tagged with trial, with more NAME=VALUE
+// variables. Many may run at once. The caller drains when all have ended.
+func (s *service) runPinned(ctx context.Context, trial string, harness, variables []string, output io.Writer) (status int, err error) {
+	address, release, err := s.Pin(trial)
+	if err != nil {
+		return 0, err
+	}
+	defer release()
+	return child.Run(ctx, child.Command{Args: harness, Env: append(s.routing.Environ(address), variables...), Stdout: output, Stderr: output})
+}
+
+func (s *service) printVariables() {
+	s.logf("Listening on %s until Ctrl-C. Set these for the harness:\n", s.URL())
+	var lines strings.Builder
+	for _, variable := range s.routing.Variables(s.URL()) {
+		name, value, _ := strings.Cut(variable, "=")
+		if strings.ContainsAny(value, " \t\n'\"\\$`&|;<>()[]*?#~!") {
+			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+		}
+		fmt.Fprintf(&lines, "export %s=%s\n", name, value)
+	}
+	s.console.out.Printf("%s", lines.String())
+}
+
+// drain stops the proxy once the calls under way have ended. The handler is idle afterwards.
+func (s *service) drain() {
+	again := make(chan os.Signal, 1)
+	child.Notify(again)
+	defer close(again)
+	defer signal.Stop(again)
+	ctx, cancel := context.WithTimeout(untilSignal(context.Background(), again), s.drainLimit)
+	defer cancel()
+	notice := time.AfterFunc(time.Second, func() {
+		s.logf("Waiting up to %s for %s; Ctrl-C stops waiting.\n", s.drainLimit, terminal.Count(s.Calls(), "open call"))
+	})
+	defer notice.Stop()
+	s.Shutdown(ctx)
+}
+
+// close gives the signals back. Defer it.
+func (s *service) close() {
+	s.Close()
+	signal.Stop(s.signals)
+	close(s.signals)
+	s.cleanUp()
+}
+
+// harnessStatus passes on a wrapped command's exit status.
+func harnessStatus(status int) error {
+	if status == 0 {
+		return nil
+	}
+	return &exitError{status: status}
+}
+
+// splitHarness parts a command's own arguments from what follows "--".
+func splitHarness(command *cobra.Command, args []string) (own, harness []string, err error) {
+	dash := command.ArgsLenAtDash()
+	switch {
+	case dash < 0:
+		return args, nil, nil
+	case dash == len(args):
+		return nil, nil, usageError("no command follows --")
+	}
+	return args[:dash], args[dash:], child.Find(args[dash])
+}

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/internal/child"
+	"github.com/trialtape/trialtape/internal/redact"
+	"github.com/trialtape/trialtape/internal/textfile"
+	"github.com/trialtape/trialtape/proxy"
+)
+
+const (
+	routeProxy   = "proxy"
+	routeBaseURL = "base-url"
+	defaultPort  = "8477"
+)
+
+// serveFlags are the flags that record and replay share.
+type serveFlags struct {
+	listen, route, caFolder                 string
+	upstream, upstreamCAs, pass, allowHosts []string
+	drain                                   time.Duration
+
+	// prepare sets these.
+	transport *proxy.Transport
+	upstreams map[string]string // those given, and own
+	own       map[string]string // from the base-URL variables that were set already
+	roots     [][]byte
+}
+
+func addServeFlags(command *cobra.Command) *serveFlags {
+	f, flags := &serveFlags{}, command.Flags()
+	flags.StringVar(&f.listen, "listen", "", "listen on `ADDR` (default 127.0.0.1:"+defaultPort+", or a free port with a command)")
+	flags.StringVar(&f.route, "route", routeProxy, "`HOW` the harness reaches Trialtape: proxy or base-url")
+	flags.StringArrayVar(&f.upstream, "upstream", nil, "send $TRIALTAPE_URL/NAME/… to URL, given as `NAME=URL` (repeatable)")
+	flags.StringArrayVar(&f.upstreamCAs, "upstream-ca", nil, "trust the certificates in `FILE` upstream too (repeatable)")
+	flags.StringArrayVar(&f.pass, "pass", nil, "let traffic to `HOST`, HOST:PORT or *.DOMAIN go by untouched (repeatable)")
+	flags.StringArrayVar(&f.allowHosts, "allow-host", nil, "accept base URLs that call this machine by the DNS `NAME` (repeatable)")
+	flags.StringVar(&f.caFolder, "ca-dir", "", "keep the interception CA in `DIR` (default: trialtape in your config folder)")
+	flags.DurationVar(&f.drain, "drain", 30*time.Second, "when stopping, wait this long for open calls")
+	return f
+}
+
+// prepare checks the flags and sets the fields that follow from them. start calls it if need be.
+func (f *serveFlags) prepare() (err error) {
+	if f.transport != nil {
+		return nil
+	}
+	if f.route != routeProxy && f.route != routeBaseURL {
+		return usageError("--route is %s or %s, not %q", routeProxy, routeBaseURL, f.route)
+	}
+	_, port, _ := net.SplitHostPort(f.address(false))
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return usageError("--listen takes HOST:PORT or PORT, not %q", f.listen)
+	}
+	f.upstreams = map[string]string{}
+	for _, pair := range f.upstream {
+		name, address, _ := strings.Cut(pair, "=")
+		if address == "" || strings.Contains(name, "/") {
+			return usageError("--upstream takes NAME=URL, as in local=http://127.0.0.1:8000, not %q", redact.URL(pair))
+		}
+		if earlier, twice := f.upstreams[name]; twice && earlier != address {
+			return usageError("--upstream gives %q two URLs; use two names", name)
+		}
+		f.upstreams[name] = address
+	}
+	if f.route == routeBaseURL {
+		f.own = child.OwnUpstreams(f.upstreams)
+		maps.Copy(f.upstreams, f.own)
+	}
+	for _, path := range f.upstreamCAs {
+		roots, err := readCertificates(path)
+		if err != nil {
+			return fmt.Errorf("--upstream-ca: %w", err)
+		}
+		f.roots = append(f.roots, roots)
+	}
+	f.transport, err = proxy.NewTransport(f.roots...)
+	return err
+}
+
+// notedUpstreams is for a new cassette's Info.
+func (f *serveFlags) notedUpstreams() map[string]string {
+	noted := map[string]string{}
+	for name, address := range f.upstreams {
+		noted[name] = redact.URL(address)
+	}
+	return noted
+}
+
+func (f *serveFlags) address(wrapping bool) string {
+	if f.listen == "" && wrapping {
+		return "127.0.0.1:0"
+	}
+	listen := strings.TrimSuffix(strings.TrimPrefix(cmp.Or(f.listen, defaultPort), "http://"), "/")
+	if port := strings.TrimPrefix(listen, ":"); !strings.Contains(port, ":") {
+		return "127.0.0.1:" + port
+	}
+	return listen
+}
+
+func isLoopbackAddress(address string) bool {
+	host, _, _ := net.SplitHostPort(address)
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
+
+// readCertificates takes DER too, which is how Windows exports them.
+func readCertificates(path string) ([]byte, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := x509.ParseCertificate(raw); err == nil {
+		return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: raw}), nil
+	}
+	text, err := textfile.Read(path)
+	if text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")); err == nil && !x509.NewCertPool().AppendCertsFromPEM(text) {
+		err = fmt.Errorf("%s holds no certificate; give a PEM file, with a line BEGIN CERTIFICATE", path)
+	}
+	return text, err
+}
+
+// loadTrust keeps the CA from run to run where it can, so that clients need be told of it only once.
+func (s *service) loadTrust(f *serveFlags) (ca *proxy.CA, err error) {
+	load := func(folder string) (err error) {
+		if ca, err = proxy.LoadCA(filepath.Join(folder, "ca-key.pem")); err == nil && !s.routing.ByBaseURL {
+			s.routing.Bundle, err = child.WriteBundle(folder, append([][]byte{ca.PEM()}, f.roots...)...)
+		}
+		return err
+	}
+	s.cleanUp = func() {}
+	if f.caFolder != "" {
+		if err := load(f.caFolder); err != nil {
+			return nil, fmt.Errorf("--ca-dir: %w", err)
+		}
+		return ca, nil
+	}
+	if config, err := os.UserConfigDir(); err == nil {
+		err := load(filepath.Join(config, "trialtape"))
+		if _, unwritable := errors.AsType[*fs.PathError](err); !unwritable {
+			return ca, err
+		}
+	}
+	folder, err := os.MkdirTemp("", "trialtape-ca-")
+	if err != nil {
+		return nil, fmt.Errorf("there is nowhere to keep the CA: %w; name a folder with --ca-dir", err)
+	}
+	s.cleanUp = func() { _ = os.RemoveAll(folder) }
+	if err = load(folder); err != nil {
+		s.cleanUp()
+	}
+	return ca, err
+}

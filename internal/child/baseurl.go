@@ -1,0 +1,71 @@
+package child
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+type baseVariable struct {
+	name    string
+	version string // what the SDK expects the URL to end with
+}
+
+// ownUpstream names the upstream that stands for the user's own value of the variable.
+func (v baseVariable) ownUpstream() string {
+	return strings.ToLower(strings.ReplaceAll(v.name, "_", "-"))
+}
+
+// providers lists the variables that the official SDKs and LiteLLM read, by upstream name.
+var providers = []struct {
+	upstream  string
+	builtIn   bool
+	variables []baseVariable
+}{
+	{"openai", true, []baseVariable{{"OPENAI_BASE_URL", "/v1"}, {"OPENAI_API_BASE", "/v1"}}},
+	{"anthropic", true, []baseVariable{{"ANTHROPIC_BASE_URL", ""}, {"ANTHROPIC_API_BASE", ""}}},
+	{"gemini", true, []baseVariable{{"GOOGLE_GEMINI_BASE_URL", ""}, {"GEMINI_API_BASE", "/v1beta"}}},
+	{"azure", false, []baseVariable{{"AZURE_OPENAI_ENDPOINT", ""}, {"AZURE_API_BASE", ""}}},
+	{"vertex", false, []baseVariable{{"GOOGLE_VERTEX_BASE_URL", ""}}},
+	{"ollama", false, []baseVariable{{"OLLAMA_HOST", ""}, {"OLLAMA_API_BASE", ""}}},
+	{"openrouter", false, []baseVariable{{"OPENROUTER_API_BASE", "/v1"}}},
+	{"deepseek", false, []baseVariable{{"DEEPSEEK_API_BASE", ""}}},
+	{"vllm", false, []baseVariable{{"HOSTED_VLLM_API_BASE", "/v1"}}},
+}
+
+var versionInPath = regexp.MustCompile(`[^/]/v\d\w*(/|$)`)
+
+// OwnUpstreams returns an upstream for each base URL that the environment sets already,
+// unless given covers that provider. Without it a gateway's key would go to the public API.
+func OwnUpstreams(given map[string]string) map[string]string {
+	own, earlierProxy := map[string]string{}, os.Getenv("TRIALTAPE_URL")
+	for _, provider := range providers {
+		for _, variable := range provider.variables {
+			value := os.Getenv(variable.name)
+			stale := earlierProxy != "" && strings.HasPrefix(value, earlierProxy+"/")
+			if given[provider.upstream] == "" && strings.HasPrefix(value, "http") && !stale {
+				own[variable.ownUpstream()] = value
+			}
+		}
+	}
+	return own
+}
+
+func (r Routing) setBaseURLs(set *variables, address string) {
+	isOwn := func(variable baseVariable) bool { return r.Upstreams[variable.ownUpstream()] != "" }
+	for _, provider := range providers {
+		target, anyOwn := r.Upstreams[provider.upstream], slices.ContainsFunc(provider.variables, isOwn)
+		for _, variable := range provider.variables {
+			switch {
+			case target != "" && versionInPath.MatchString(target):
+				set.add(variable.name, address+"/"+provider.upstream)
+			case target != "" || provider.builtIn && !anyOwn:
+				set.add(variable.name, address+"/"+provider.upstream+variable.version)
+			case isOwn(variable):
+				set.add(variable.name, address+"/"+variable.ownUpstream())
+			}
+		}
+	}
+	bypassOuterProxy(set, address)
+}

@@ -1,0 +1,6 @@
+package child
+
+import "syscall"
+
+// endWithParent keeps a harness from outliving a proxy that was killed.
+func endWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = stopSignal }

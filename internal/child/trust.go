@@ -1,0 +1,81 @@
+package child
+
+import (
+	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/pem"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/crypto/x509roots/fallback/bundle"
+)
+
+// trustVariables name the file of roots for OpenSSL, httpx and Go; requests; curl; botocore; Node; Deno; gRPC; and Git.
+var trustVariables = []string{
+	"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "AWS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS", "DENO_CERT",
+	"GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "GIT_SSL_CAINFO",
+}
+
+var systemRootFiles = []string{
+	"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem",
+}
+
+// WriteBundle saves in folder a file of all that a harness must trust: the given
+// PEM roots, those that it trusts already, and the public ones, which passed hosts need.
+// The file is named by its content, so runs can share it.
+func WriteBundle(folder string, roots ...[]byte) (path string, err error) {
+	var own []string
+	for _, name := range trustVariables {
+		own = append(own, os.Getenv(name))
+	}
+	slices.Sort(own)
+	for _, path := range slices.Compact(own) {
+		if text, err := os.ReadFile(path); err == nil {
+			roots = append(roots, text)
+		}
+	}
+	content := certificatesIn(bytes.Join(append(roots, publicRoots()), []byte("\n")))
+	digest := sha256.Sum256(content)
+	if path, err = filepath.Abs(filepath.Join(folder, fmt.Sprintf("roots-%x.pem", digest[:6]))); err != nil {
+		return "", err
+	}
+	if saved, _ := os.ReadFile(path); bytes.Equal(saved, content) {
+		return path, nil
+	}
+	draft := path + "." + rand.Text()
+	defer func() { _ = os.Remove(draft) }()
+	if err := os.WriteFile(draft, content, 0o644); err != nil {
+		return "", err
+	}
+	return path, os.Rename(draft, path)
+}
+
+// certificatesIn drops repeats, and any key that lay beside a certificate.
+func certificatesIn(text []byte) []byte {
+	var out bytes.Buffer
+	seen := map[string]bool{}
+	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type == "CERTIFICATE" && !seen[string(block.Bytes)] {
+			seen[string(block.Bytes)] = true
+			_ = pem.Encode(&out, block)
+		}
+	}
+	return out.Bytes()
+}
+
+func publicRoots() (text []byte) {
+	for _, path := range systemRootFiles {
+		if text, _ := os.ReadFile(path); len(text) > 0 {
+			return text
+		}
+	}
+	for root := range bundle.Roots() {
+		if root.Constraint == nil {
+			text = append(text, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
+		}
+	}
+	return text
+}
