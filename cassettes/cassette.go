@@ -3,7 +3,6 @@ package cassettes
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -30,7 +29,7 @@ type openPart struct {
 type place struct{ part, entry int32 }
 
 // cacheSize holds every frame that one exchange can copy from, and some more for each further part.
-func cacheSize(parts int) int { return delta.Horizon + min(4*parts, 48)*tape.FrameSize }
+func cacheSize(parts int) int { return delta.Horizon + min(3*parts, 12)*tape.FrameSize }
 
 func newCassette(files []*file) (*Cassette, error) {
 	c, parts, exchanges := &Cassette{files: files}, 0, 0
@@ -84,17 +83,6 @@ func (c *Cassette) Exchange(i int) (*Exchange, error) {
 	}
 	x.Index = i
 	return x, nil
-}
-
-// All yields the exchanges in order, in bounded memory. It ends after the first error.
-func (c *Cassette) All() iter.Seq2[*Exchange, error] {
-	return func(yield func(*Exchange, error) bool) {
-		for i := range c.order {
-			if x, err := c.Exchange(i); !yield(x, err) || err != nil {
-				return
-			}
-		}
-	}
 }
 
 // Info says how the run was made. For several parts it is the first part's, with

@@ -6,6 +6,7 @@ import (
 )
 
 // An Exchange is one HTTP request and its response, as bytes, with timing.
+// A cassette keeps times to the microsecond.
 type Exchange struct {
 	// Index counts a cassette's exchanges from 0 in start order. A reader sets it.
 	Index int

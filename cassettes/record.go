@@ -8,7 +8,6 @@ import (
 	"hash"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/trialtape/trialtape/cassettes/internal/fields"
 	"github.com/trialtape/trialtape/cassettes/internal/tape"
@@ -88,7 +87,7 @@ type attachmentEntry struct {
 
 type exchangeEntry struct {
 	at   int64
-	rank int64 // nanoseconds by which it is ordered
+	rank int64 // microseconds by which it is ordered
 }
 
 // catalogedSize is how much of a payload add needs.
@@ -166,7 +165,7 @@ func (c *catalog) addExchange(at int64, payload []byte) error {
 	if len(c.exchanges) >= MaxExchanges {
 		return errTooManyExchanges
 	}
-	rank := int64(start.Sub(time.Unix(0, 0))) // saturates, where UnixNano would wrap
+	rank := start.UnixMicro()
 	if origin == Imported || c.info.ImportedFrom != "" {
 		previous := int64(math.MinInt64)
 		if n := len(c.exchanges); n > 0 {

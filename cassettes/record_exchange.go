@@ -39,9 +39,8 @@ type exchangeEncoder struct {
 const smallResponse = 4096
 
 func (e *exchangeEncoder) append(p []byte, x *Exchange) []byte {
-	p = binary.BigEndian.AppendUint64(append(p, byte(x.Origin)), uint64(x.Start.Unix()))
-	p = binary.BigEndian.AppendUint32(p, uint32(x.Start.Nanosecond()))
-	p = fields.AppendSigned(fields.AppendSigned(p, x.Wait), x.Duration-x.Wait)
+	p = binary.BigEndian.AppendUint64(append(p, byte(x.Origin)), uint64(x.Start.UnixMicro()))
+	p = appendStep(appendStep(p, 0, x.Wait), x.Wait, x.Duration)
 	p = fields.AppendSigned(fields.AppendInt(p, x.Outcome), x.Response.Status)
 	for _, text := range x.texts() {
 		p = fields.AppendBytes(p, *text)
@@ -61,16 +60,23 @@ func (e *exchangeEncoder) append(p []byte, x *Exchange) []byte {
 	}
 	at := x.Wait
 	for _, chunk := range x.Response.Chunks {
-		p, at = fields.AppendSigned(fields.AppendSigned(p, chunk.At-at), chunk.Size), chunk.At
+		p, at = fields.AppendSigned(appendStep(p, at, chunk.At), chunk.Size), chunk.At
 	}
 	p, at = fields.AppendInt(p, len(x.Messages)), x.Wait
 	for _, message := range x.Messages {
-		p, at = fields.AppendSigned(p, message.At-at), message.At
+		p, at = appendStep(p, at, message.At), message.At
 		p = fields.AppendBool(fields.AppendBool(p, message.FromClient), message.Binary)
 		p = e.blobs.Append(fields.AppendSigned(p, message.CloseCode), message.Data)
 	}
 	return p
 }
+
+// appendStep appends the microseconds between two times. Finer digits are noise, which does not compress.
+func appendStep(p []byte, from, to time.Duration) []byte {
+	return fields.AppendSigned(p, to.Microseconds()-from.Microseconds())
+}
+
+func (d *exchangeDecoder) step() time.Duration { return time.Duration(d.Signed()) * time.Microsecond }
 
 // texts lists an exchange's strings in their stored order.
 func (x *Exchange) texts() [7]*string {
@@ -78,14 +84,13 @@ func (x *Exchange) texts() [7]*string {
 }
 
 // leadSize is the size of an exchange record's origin and start, which are all that ordering needs.
-const leadSize = 13
+const leadSize = 9
 
 func parseLead(lead []byte) (origin Origin, start time.Time, ok bool) {
 	if len(lead) < leadSize {
 		return 0, time.Time{}, false
 	}
-	seconds, nanoseconds := int64(binary.BigEndian.Uint64(lead[1:])), int64(binary.BigEndian.Uint32(lead[9:]))
-	return Origin(lead[0]), time.Unix(seconds, nanoseconds).UTC(), nanoseconds < 1e9
+	return Origin(lead[0]), time.UnixMicro(int64(binary.BigEndian.Uint64(lead[1:]))).UTC(), true
 }
 
 type exchangeDecoder struct {
@@ -106,8 +111,8 @@ func readExchange(stream *tape.Stream, offset int64) (*Exchange, error) {
 	if x.Origin, x.Start, ok = parseLead(d.Take(leadSize)); !ok {
 		d.Fail()
 	}
-	x.Wait = time.Duration(d.Signed())
-	x.Duration = x.Wait + time.Duration(d.Signed())
+	x.Wait = d.step()
+	x.Duration = x.Wait + d.step()
 	x.Outcome, x.Response.Status = Outcome(d.Int(math.MaxUint8)), int(d.Signed())
 	for _, text := range x.texts() {
 		*text = d.Text()
@@ -146,7 +151,7 @@ func (d *exchangeDecoder) chunks(at time.Duration) []Chunk {
 	}
 	chunks := make([]Chunk, d.Count(maxEvents))
 	for i := range chunks {
-		at += time.Duration(d.Signed())
+		at += d.step()
 		chunks[i] = Chunk{At: at, Size: int(d.Signed())}
 	}
 	return chunks
@@ -155,7 +160,7 @@ func (d *exchangeDecoder) chunks(at time.Duration) []Chunk {
 func (d *exchangeDecoder) messages(at time.Duration) (messages []SocketMessage) {
 	room := MaxBodySize
 	for left := d.Count(maxEvents); left > 0 && d.OK(); left-- {
-		at += time.Duration(d.Signed())
+		at += d.step()
 		message := SocketMessage{At: at, FromClient: d.Bool(), Binary: d.Bool(), CloseCode: int(d.Signed())}
 		message.Data = d.expand(d.blob(room))
 		messages, room = append(messages, message), room-len(message.Data)

@@ -1,6 +1,7 @@
 package cassettes
 
 import (
+	"encoding/hex"
 	"net/http"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ const (
 	valueInTemplate = iota
 	valueInRecord
 	valueIsBodySize
+	valueHasHex // its digits are in the record, packed, and what is around them is in the template
 )
 
 // A headerEncoder learns which values of one side's headers change.
@@ -47,13 +49,40 @@ func (e *headerEncoder) append(payload []byte, blobs *delta.Encoder, header http
 			case name == "Content-Length" && value == strconv.Itoa(bodySize):
 				e.template = append(e.template, valueIsBodySize)
 			case e.changes(name, value):
-				e.template, e.values = append(e.template, valueInRecord), fields.AppendBytes(e.values, value)
+				e.appendChanging(value)
 			default:
 				e.template = fields.AppendBytes(append(e.template, valueInTemplate), value)
 			}
 		}
 	}
 	return append(blobs.Append(payload, e.template), e.values...)
+}
+
+// appendChanging packs request ids, which compression does little for and which
+// are a good part of a compacted cassette.
+func (e *headerEncoder) appendChanging(value string) {
+	from, to := hexRun(value)
+	if from == to {
+		e.template, e.values = append(e.template, valueInRecord), fields.AppendBytes(e.values, value)
+		return
+	}
+	e.template = fields.AppendBytes(fields.AppendBytes(append(e.template, valueHasHex), value[:from]), value[to:])
+	e.template = fields.AppendInt(e.template, (to-from)/2)
+	e.values, _ = hex.AppendDecode(e.values, []byte(value[from:to])) // hexRun has checked the digits
+}
+
+// hexRun finds a long, even run of lower-case hex digits that is nearly all of value.
+func hexRun(value string) (from, to int) {
+	const shortest, mostAround = 16, 8
+	for from = 0; from <= mostAround; from = to + 1 {
+		for to = from; to < len(value) && ('0' <= value[to] && value[to] <= '9' || 'a' <= value[to] && value[to] <= 'f'); {
+			to++
+		}
+		if size := to - from; size >= shortest && size%2 == 0 && len(value)-size <= mostAround {
+			return from, to
+		}
+	}
+	return 0, 0
 }
 
 func (e *headerEncoder) changes(name, value string) bool {
@@ -101,13 +130,16 @@ func (d *exchangeDecoder) header(bodySize int) http.Header {
 	for range names {
 		name, first := text(), len(values)
 		for range r.Count(maxHeaderFields - names - first) {
-			switch r.Int(valueIsBodySize) {
+			switch r.Int(valueHasHex) {
 			case valueInTemplate:
 				values = append(values, text())
 			case valueInRecord:
 				values = append(values, d.Text())
 			case valueIsBodySize:
 				values = append(values, strconv.Itoa(bodySize))
+			case valueHasHex:
+				before, after := text(), text()
+				values = append(values, before+hex.EncodeToString(d.Take(int(r.Int(maxHeaderSize))))+after)
 			}
 		}
 		header[name] = values[first:len(values):len(values)]

@@ -21,8 +21,8 @@ const (
 	// FirstLine is how this version begins.
 	FirstLine = Magic + version + "\n"
 
-	// FrameSize is the most that one frame expands to.
-	FrameSize = 2 << 20
+	// FrameSize is the most that one frame expands to. One that does not compress still fits in a block.
+	FrameSize = 4_000_000
 	// MaxSealed is the most that the index, or the cache, expands to.
 	MaxSealed = 128 << 20
 	// MaxFrames is the most frames in one file.

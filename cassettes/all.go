@@ -1,0 +1,85 @@
+package cassettes
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// All yields the exchanges in order, in bounded memory. It ends after the first error.
+func (c *Cassette) All() iter.Seq2[*Exchange, error] {
+	return func(yield func(*Exchange, error) bool) {
+		var ahead []*Exchange
+		batch, crowded := firstBatch, c.outgrowsCache()
+		for i := range c.order {
+			if crowded && len(ahead) == 0 {
+				ahead, batch = c.readAhead(i, min(batch, len(c.order)-i))
+			}
+			var x *Exchange
+			var err error
+			if len(ahead) > 0 {
+				x, ahead[0], ahead = ahead[0], nil, ahead[1:]
+			}
+			if x == nil {
+				x, err = c.Exchange(i)
+			}
+			if !yield(x, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+const (
+	firstBatch = 1024
+	batchSize  = 48 << 20
+)
+
+// outgrowsCache reports whether going from part to part would expand the same frames again and again.
+func (c *Cassette) outgrowsCache() bool {
+	var size int64
+	for _, part := range c.parts {
+		size += part.stream.Size()
+	}
+	return len(c.parts) > 1 && size > int64(cacheSize(len(c.parts)))
+}
+
+// readAhead reads count exchanges a part at a time, and returns how many to read
+// next. Those that do not fit in memory, or cannot be read, are left nil.
+func (c *Cassette) readAhead(from, count int) (batch []*Exchange, next int) {
+	byPart := make([]int, count)
+	for i := range byPart {
+		byPart[i] = i
+	}
+	slices.SortStableFunc(byPart, func(a, b int) int { return cmp.Compare(c.order[from+a].part, c.order[from+b].part) })
+	batch = make([]*Exchange, count)
+	var size, read int
+	for _, i := range byPart {
+		x, err := c.Exchange(from + i)
+		if err != nil {
+			break
+		}
+		if batch[i], size, read = x, size+x.footprint(), read+1; size > batchSize*3/2 {
+			break
+		}
+	}
+	return batch, max(1, batchSize/(1+size/max(read, 1)))
+}
+
+// footprint estimates the memory that x takes.
+func (x *Exchange) footprint() int {
+	const perItem = 64
+	size := 512 + len(x.Request.URL) + len(x.Request.Body) + len(x.Response.Body) + perItem*len(x.Response.Chunks)
+	for _, message := range x.Messages {
+		size += perItem + len(message.Data)
+	}
+	for _, header := range []map[string][]string{x.Request.Header, x.Response.Header, x.Response.Trailer} {
+		for name, values := range header {
+			size += perItem + len(name)
+			for _, value := range values {
+				size += perItem/4 + len(value)
+			}
+		}
+	}
+	return size
+}
