@@ -41,6 +41,8 @@ func readEvents(body []byte, visit func(event)) error {
 	f := framing{visit: visit}
 	body = bytes.TrimPrefix(body, byteOrderMark)
 	switch start := skipSpace(body, 0); {
+	case isBinaryStream(body):
+		return f.readBinary(body)
 	case start == len(body):
 		return nil
 	case body[start] == '{':

@@ -40,7 +40,7 @@ func chatMessage(n node) []*Message {
 	role := roleOf(n.Get("role"))
 	if role == ToolResult {
 		m := toolResult(n.Get("tool_call_id"), n.Get("content"), addChatPart)
-		m.ToolName = textOf(n.Get("name"))
+		m.ToolName = textOf(first(n, "name", "tool_name"))
 		return []*Message{m}
 	}
 	d := draft{role: role}
@@ -54,7 +54,7 @@ func addChatContent(d *draft, n node) {
 	eachPart(addChatPart)(d, n.Get("content"))
 	d.addText(n.Get("refusal").Str)
 	d.addText(n.Get("audio.transcript").Str)
-	reasoning := cmp.Or(n.Get("reasoning_content").Str, n.Get("reasoning").Str)
+	reasoning := cmp.Or(n.Get("reasoning_content").Str, n.Get("reasoning").Str, n.Get("thinking").Str)
 	d.addReasoning(reasoning)
 	if reasoning == "" {
 		for detail := range each(n.Get("reasoning_details")) {
@@ -114,15 +114,18 @@ func (c *chatReader) read(r *reply, e event) bool {
 	}
 	r.keepFields(e.data, "id", "object", "created", "model", "choices", "usage", "error", "obfuscation")
 	for choice := range each(choices) {
-		c.readChoice(r, choice)
+		c.readChoice(r, choice, e.data.Get("object").Str == "chat.completion.chunk")
 	}
 	return true
 }
 
-func (c *chatReader) readChoice(r *reply, choice node) {
+func (c *chatReader) readChoice(r *reply, choice node, streamed bool) {
 	index := choice.Get("index").Int()
 	d := r.choice(index)
 	message := choice.Get("delta")
+	if !message.IsObject() && streamed {
+		message = choice.Get("message") // Mistral on Bedrock
+	}
 	if message.IsObject() {
 		addChatContent(d, message)
 		for call := range each(message.Get("tool_calls")) {
@@ -142,7 +145,7 @@ func (c *chatReader) readChoice(r *reply, choice node) {
 	r.keepFields(message, "role", "content", "refusal", "tool_calls", "function_call", "reasoning", "reasoning_content", "images")
 	r.keepFields(choice, "index", "message", "delta", "text", "finish_reason", "error")
 	r.fail(errorIn(event{data: choice}))
-	if reason := choice.Get("finish_reason"); reason.Str != "" {
+	if reason := first(choice, "finish_reason", "stop_reason"); reason.Str != "" {
 		r.stopped = true
 		if index == 0 {
 			update(&r.StopReason, reason)

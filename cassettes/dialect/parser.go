@@ -33,7 +33,7 @@ type dialect struct {
 }
 
 // dialects is in order of trial, as some share a path.
-var dialects = []*dialect{&anthropic, &openAIChat}
+var dialects = []*dialect{&anthropic, &bedrockConverse, &openAIChat, &openAIResponses, &gemini, &ollama, &completion}
 
 // Parse reads an exchange as a model call, or returns [ErrNotModelCall]. Any
 // other error means a request to a model that cannot be read. A call that
@@ -45,6 +45,11 @@ func (p *Parser) Parse(x *cassettes.Exchange) (*Call, error) {
 		return nil, ErrNotModelCall
 	}
 	r := &request{parser: p, path: strings.TrimRight(address.Path, "/"), header: x.Request.Header}
+	if id := polledID(r.path); id != "" && x.Request.Method == http.MethodGet {
+		call := &Call{Dialect: openAIResponses.name, Request: Request{Poll: true, Stream: address.Query().Get("stream") == "true"}, Reply: readReply(&openAIResponses, x)}
+		call.Reply.ID = id
+		return call, nil
+	}
 	if x.Request.Method != http.MethodPost {
 		return nil, ErrNotModelCall
 	}
@@ -59,7 +64,7 @@ func (p *Parser) Parse(x *cassettes.Exchange) (*Call, error) {
 		}
 	}
 	switch {
-	case unreadable == nil && !knownPath:
+	case unreadable == nil && (!knownPath || hasSuffix(r.path, "/completions")):
 		return r.callByShape(x)
 	case unreadable != nil && knownPath && !errors.Is(unreadable, errNotObject):
 		return nil, fmt.Errorf("cannot read the request: %w", unreadable)

@@ -49,8 +49,10 @@ func readReply(d *dialect, x *cassettes.Exchange) Reply {
 	}
 	r := &reply{header: x.Response.Header}
 	reader := d.newReader()
-	known := false
+	var known bool
+	var last node
 	framingErr := readEvents(body, func(e event) {
+		last = e.data
 		r.fail(errorIn(e))
 		if reader.read(r, e) {
 			known = true
@@ -58,7 +60,9 @@ func readReply(d *dialect, x *cassettes.Exchange) Reply {
 			r.keep(e.raw())
 		}
 	})
-	reader.finish(r)
+	if reader.finish(r); r.Usage == nil {
+		r.Usage = invokeUsage(last, r.header)
+	}
 
 	switch err := cmp.Or(bodyErr, framingErr); {
 	case r.Error != "", r.closed && (err == nil || x.Outcome != cassettes.Complete):
@@ -169,11 +173,11 @@ func errorIn(e event) string {
 	if cause := e.data.Get("error"); isString(cause) && cause.Str != "" || cause.IsObject() && len(cause.Map()) > 0 {
 		return describeError(cause)
 	}
-	if e.name == "error" || e.data.Get("type").Str == "error" || e.data.Get("object").Str == "error" {
-		return cmp.Or(describeError(e.data), e.text, "the stream reports an error")
-	}
 	if e.exception {
 		return e.name + ": " + cmp.Or(describeError(e.data), e.text)
+	}
+	if e.name == "error" || e.data.Get("type").Str == "error" || e.data.Get("object").Str == "error" {
+		return cmp.Or(describeError(e.data), e.text, "the stream reports an error")
 	}
 	return ""
 }

@@ -95,7 +95,7 @@ func (r *request) takePrompt(role Role, fill func(*draft, node), names ...string
 	if !ok {
 		return
 	}
-	r.Messages = append(r.Messages, r.read(r.dialect+" "+names[0], f.span, func(content node) []*Message {
+	r.Messages = append(r.Messages, r.read(r.dialect+" "+f.name, f.span, func(content node) []*Message {
 		d := draft{role: role}
 		fill(&d, content)
 		return d.flush(nil)
@@ -162,6 +162,13 @@ func (r *request) takeTools(name string, read func(node) []Tool) {
 		tools = slices.Concat(r.Tools, tools)
 	}
 	r.Tools = tools
+}
+
+// takeSettings adds the fields of a settings object to the parameters.
+func (r *request) takeSettings(names ...string) {
+	for name, value := range fieldsOf(r.takeValue(names...)) {
+		r.setParameter(name, value)
+	}
 }
 
 func (r *request) setParameter(name string, value node) {

@@ -1,0 +1,148 @@
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Gemini, at Google AI and at Vertex. Both take each field in camelCase or in snake_case.
+var gemini = dialect{
+	name:   "gemini",
+	atPath: func(path string) bool { return hasSuffix(path, ":generateContent", ":streamGenerateContent") },
+	fits:   func(r *request) bool { return r.has("contents") },
+	readRequest: func(r *request) {
+		r.takePrompt(System, func(d *draft, n node) { eachPart(addGeminiPart)(d, geminiParts(n)) }, "systemInstruction", "system_instruction")
+		r.takeHistory("contents", geminiContent, true) // chat clients send a streamed reply back a chunk at a time
+		r.takeTools("tools", geminiTools)
+		r.takeSettings("generationConfig", "generation_config")
+	},
+	newReader: func() replyReader { return geminiReader{} },
+}
+
+func geminiTools(n node) (tools []Tool) {
+	for name, value := range fieldsOf(n) {
+		if name == "functionDeclarations" || name == "function_declarations" {
+			for function := range each(value) {
+				tools = append(tools, functionTool(function))
+			}
+		} else if present(value) {
+			tools = append(tools, Tool{Name: strings.Clone(name), Hosted: true})
+		}
+	}
+	return tools
+}
+
+func geminiParts(content node) node {
+	if isString(content) {
+		return content
+	}
+	return content.Get("parts")
+}
+
+func geminiContent(n node) []*Message {
+	role := roleOf(n.Get("role"))
+	if role == ToolResult {
+		role = User // each result is split off anyway
+	}
+	return splitResults(role, geminiParts(n), geminiResult, addGeminiPart)
+}
+
+// outputWrappers are the names under which clients send a tool's text, since a response must be an object.
+var outputWrappers = []string{"output", "result", "content", "return_value"}
+
+func geminiResult(part node) *Message {
+	result := first(part, "functionResponse", "function_response")
+	if !result.IsObject() {
+		return nil
+	}
+	response := result.Get("response")
+	m := &Message{Role: ToolResult, CallID: textOf(result.Get("id")), ToolName: textOf(result.Get("name")), Text: textOf(response)}
+	fields := response.Map()
+	if fields["name"].Str == m.ToolName && present(fields["content"]) {
+		delete(fields, "name")
+	}
+	for name, value := range fields {
+		if len(fields) == 1 && isString(value) && slices.Contains(outputWrappers, name) {
+			m.Text = textOf(value)
+		}
+		m.Failed = len(fields) == 1 && name == "error"
+	}
+	for media := range each(result.Get("parts")) {
+		m.Other = append(m.Other, rawOf(media))
+	}
+	return m
+}
+
+func addGeminiPart(d *draft, part node) {
+	switch call, text := first(part, "functionCall", "function_call"), part.Get("text"); {
+	case isString(part):
+		d.addText(part.Str)
+	case call.IsObject():
+		d.addCall(call.Get("id"), call.Get("name"), call.Get("args|@ugly")) // the indentation is the server's
+	case part.Get("thought").Bool():
+		d.addReasoning(text.Str)
+	case present(text):
+		d.addText(text.Str)
+	default:
+		for name, value := range fieldsOf(part) {
+			if present(value) && name != "thought" && !slices.Contains(volatileFields, name) {
+				d.addOther(part)
+				return
+			}
+		}
+	}
+}
+
+type geminiReader struct{}
+
+func (geminiReader) read(r *reply, e event) bool {
+	candidates, usage, feedback := e.data.Get("candidates"), e.data.Get("usageMetadata"), e.data.Get("promptFeedback")
+	if !present(candidates) && !present(usage) && !present(feedback) {
+		return false
+	}
+	update(&r.ID, e.data.Get("responseId"))
+	update(&r.Model, e.data.Get("modelVersion"))
+	if present(first(usage, "promptTokenCount", "candidatesTokenCount")) {
+		thoughts := count(usage, "thoughtsTokenCount")
+		r.Usage = &Usage{
+			Input:  count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
+			Cached: count(usage, "cachedContentTokenCount"),
+			Output: count(usage, "candidatesTokenCount") + thoughts, Reasoning: thoughts,
+		}
+	}
+	if reason := feedback.Get("blockReason"); present(reason) {
+		r.fail("the prompt was blocked: " + cmp.Or(feedback.Get("blockReasonMessage").Str, textOf(reason)))
+	}
+	r.keepFields(e.data, "candidates", "usageMetadata", "responseId", "modelVersion", "createTime", "error")
+	for candidate := range each(candidates) {
+		index := candidate.Get("index").Int()
+		d := r.choice(index)
+		for part := range each(candidate.Get("content.parts")) {
+			if call := part.Get("functionCall"); present(call.Get("partialArgs")) || call.Get("willContinue").Bool() {
+				r.fail("the reply streams a call's arguments as partialArgs, which Trialtape does not join")
+			}
+			addGeminiPart(d, part)
+		}
+		if reason := finishReason(candidate.Get("finishReason")); reason != "" {
+			if r.stopped = true; index == 0 {
+				r.StopReason = reason
+			}
+		}
+		r.keepFields(candidate, "index", "content", "finishReason")
+	}
+	return true
+}
+
+// finishReason also reads the numbers that Google's older clients ask for.
+func finishReason(n node) string {
+	names := []string{"", "STOP", "MAX_TOKENS", "SAFETY", "RECITATION", "OTHER"}
+	if number := n.Int(); n.Type == gjson.Number && number >= 0 && number < int64(len(names)) {
+		return names[number]
+	}
+	return strings.TrimPrefix(textOf(n), "FINISH_REASON_UNSPECIFIED")
+}
+
+func (geminiReader) finish(*reply) {}

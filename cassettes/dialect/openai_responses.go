@@ -1,0 +1,184 @@
+package dialect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// OpenAI's Responses, which Azure, xAI, OpenRouter and vLLM speak too.
+var openAIResponses = dialect{
+	name:   "openai-responses",
+	atPath: func(path string) bool { return hasSuffix(path, "/responses") },
+	fits: func(r *request) bool {
+		return r.has("input", "previous_response_id", "conversation") || r.has("model") && r.has("prompt", "instructions")
+	},
+	readRequest: func(r *request) {
+		r.takePrompt(System, eachPart(addChatPart), "instructions")
+		r.takeHistory("input", responsesItem, true)
+		r.takeTools("tools", responsesTool)
+		r.PreviousID = textOf(r.takeValue("previous_response_id"))
+	},
+	newReader: func() replyReader { return &responsesReader{items: map[int64]*responsesOutput{}} },
+}
+
+// polledID returns the reply that a GET of path fetches, or "".
+func polledID(path string) string {
+	if _, id, _ := strings.Cut(path, "/responses/"); strings.HasPrefix(id, "resp") && !strings.Contains(id, "/") {
+		return strings.Clone(id)
+	}
+	return ""
+}
+
+// clientTools are those that OpenAI defines and the client runs.
+var clientTools = []string{"computer", "computer_use_preview", "local_shell", "shell", "apply_patch"}
+
+func responsesTool(n node) (tools []Tool) {
+	if n.Get("type").Str == "namespace" {
+		for member := range each(n.Get("tools")) {
+			tools = append(tools, chatTool(member)...)
+		}
+		return tools
+	}
+	tools = chatTool(n)
+	tools[0].Hosted = tools[0].Hosted && !slices.Contains(clientTools, n.Get("type").Str)
+	return tools
+}
+
+func responsesItem(item node) []*Message {
+	kind := item.Get("type").Str
+	d := draft{role: Assistant}
+	switch {
+	case isString(item):
+		d.role = User
+		d.addText(item.Str)
+		return []*Message{d.message()}
+	case strings.HasSuffix(kind, "_call_output"):
+		return []*Message{toolResult(first(item, "call_id", "id"), item.Get("output"), addChatPart)}
+	case present(item.Get("role")) && !strings.HasSuffix(kind, "_call"):
+		d.role = roleOf(item.Get("role"))
+	case kind == "mcp_approval_response":
+		d.role = User
+	}
+	addResponsesItem(&d, item)
+	return []*Message{d.message()}
+}
+
+func addResponsesItem(d *draft, item node) {
+	switch kind := item.Get("type").Str; {
+	case kind == "message" || kind == "" && present(item.Get("role")):
+		eachPart(addChatPart)(d, item.Get("content"))
+	case kind == "function_call" || kind == "custom_tool_call":
+		d.addCall(first(item, "call_id", "id"), item.Get("name"), first(item, "arguments", "input"))
+	case kind == "reasoning":
+		for _, field := range []string{"content", "summary"} {
+			for passage := range each(item.Get(field)) {
+				if len(d.reasoning) > 0 {
+					d.addReasoning("\n\n")
+				}
+				d.addReasoning(passage.Get("text").Str)
+			}
+		}
+	case slices.Contains(clientTools, strings.TrimSuffix(kind, "_call")):
+		d.addCall(item.Get("call_id"), node{}, first(item, "action", "actions", "operation")).name = strings.TrimSuffix(kind, "_call")
+	default:
+		d.addOther(item)
+	}
+}
+
+type responsesReader struct {
+	items  map[int64]*responsesOutput
+	output node // the whole list, from the last event
+}
+
+// A responsesOutput is a streamed item. Its deltas count only until it comes whole.
+type responsesOutput struct {
+	whole   node
+	partial draft
+}
+
+func (s *responsesReader) read(r *reply, e event) bool {
+	kind, isEvent := strings.CutPrefix(e.kind(), "response.")
+	switch {
+	case !isEvent && (e.data.Get("object").Str == "response" || e.data.Get("output").IsArray()):
+		status := s.readResponse(r, e.data)
+		r.stopped, r.Pending = true, status == "queued" || status == "in_progress"
+	case !isEvent:
+		return e.text == "[DONE]" || kind == "keepalive" || kind == "ping"
+	case slices.Contains([]string{"created", "queued", "in_progress"}, kind):
+		update(&r.ID, e.data.Get("response.id"))
+		update(&r.Model, e.data.Get("response.model"))
+	case slices.Contains([]string{"completed", "done", "incomplete", "failed", "cancelled"}, kind):
+		s.readResponse(r, e.data.Get("response"))
+		if r.closed = true; kind == "failed" {
+			r.fail("the response failed")
+		}
+	default:
+		return s.readItemEvent(kind, e.data)
+	}
+	return true
+}
+
+func (s *responsesReader) readResponse(r *reply, response node) (status string) {
+	update(&r.ID, response.Get("id"))
+	update(&r.Model, response.Get("model"))
+	if usage := response.Get("usage"); usage.IsObject() {
+		r.Usage = openAIUsage(usage)
+	}
+	s.output, status = response.Get("output"), textOf(response.Get("status"))
+	r.StopReason = cmp.Or(textOf(response.Get("incomplete_details.reason")), status)
+	if r.fail(errorIn(event{data: response})); status == "failed" || status == "cancelled" {
+		r.fail("the response's status is " + status)
+	}
+	// Instructions and tools only echo the request.
+	r.keepFields(response, "id", "object", "created_at", "model", "output", "usage", "status", "error", "incomplete_details", "instructions", "tools")
+	return status
+}
+
+func (s *responsesReader) readItemEvent(kind string, data node) bool {
+	index := data.Get("output_index").Int()
+	item := s.items[index]
+	if item == nil {
+		item = &responsesOutput{partial: draft{role: Assistant}}
+		s.items[index] = item
+	}
+	d, delta := &item.partial, data.Get("delta").Str
+	switch kind {
+	case "output_item.added":
+		addResponsesItem(d, data.Get("item"))
+	case "output_item.done":
+		item.whole = data.Get("item")
+	case "output_text.delta", "refusal.delta":
+		d.addText(delta)
+	case "reasoning_text.delta", "reasoning_summary_text.delta":
+		d.addReasoning(delta)
+	case "function_call_arguments.delta", "custom_tool_call_input.delta":
+		if len(d.calls) > 0 {
+			d.calls[0].arguments = append(d.calls[0].arguments, delta...)
+		}
+	default: // these repeat what the whole item holds
+		part, _, _ := strings.Cut(kind, ".")
+		return slices.Contains([]string{
+			"content_part", "output_text", "refusal", "reasoning_text", "reasoning_summary_part", "reasoning_summary_text",
+			"function_call_arguments", "custom_tool_call_input",
+		}, part)
+	}
+	return true
+}
+
+func (s *responsesReader) finish(r *reply) {
+	d := r.choice(0)
+	// Some servers leave the list out of the last event.
+	if s.output.Get("0").Exists() {
+		eachPart(addResponsesItem)(d, s.output)
+		return
+	}
+	for _, index := range slices.Sorted(maps.Keys(s.items)) {
+		if item := s.items[index]; item.whole.Exists() {
+			addResponsesItem(d, item.whole)
+		} else {
+			d.absorb(item.partial.message())
+		}
+	}
+}
