@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/bench"
 	"github.com/trialtape/trialtape/grader"
+	"github.com/trialtape/trialtape/internal/scorecard"
 	"github.com/trialtape/trialtape/internal/textfile"
 )
 
@@ -170,4 +172,13 @@ func (f *benchFlags) graded(c *console, run *trials.Run) (*benchedRun, *grader.G
 		return nil, nil, nil, err
 	}
 	return b, g, b.regrade(g), nil
+}
+
+// basis says what a score of this run rests on.
+func (b *benchedRun) basis() (scorecard.Basis, error) {
+	dataHash, err := b.domain.DataHash()
+	return scorecard.Basis{
+		Domain: strings.TrimSuffix(b.domain.Name()+"-"+b.domain.Mode().Variant, "-"), Family: b.domain.Family(), Solo: b.domain.Mode().Solo,
+		Tasks: scorecard.TasksOf(b.tasks), Before: scorecard.TasksOf(b.before), DataHash: dataHash, Split: b.naming.Split,
+	}, err
 }

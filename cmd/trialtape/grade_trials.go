@@ -1,0 +1,228 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trialtape/trialtape/domains"
+	"github.com/trialtape/trialtape/grader"
+	"github.com/trialtape/trialtape/grader/stats"
+	"github.com/trialtape/trialtape/internal/scorecard"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+const detailWidth = 150
+
+func firstOf[T any](p cardPrinter, items []T, limit int) []T {
+	if p.all {
+		return items
+	}
+	return items[:min(limit, len(items))]
+}
+
+func (p cardPrinter) rest(count int) {
+	if count > 0 {
+		p.out.Printf("  %s\n", terminal.Dim(fmt.Sprintf("and %s more; --all lists them", terminal.Number(count))))
+	}
+}
+
+func (p cardPrinter) names(names []string) string {
+	return terminal.List(names, len(firstOf(p, names, 8)))
+}
+
+func (p cardPrinter) detail(text string) string {
+	if p.all {
+		return terminal.Line(text, 0)
+	}
+	return terminal.Line(text, detailWidth)
+}
+
+// list prints a heading and a line for each trial, if there are any.
+func (p cardPrinter) list(heading terminal.Styled, found []*scorecard.Trial, line func(*scorecard.Trial) string) {
+	if len(found) == 0 {
+		return
+	}
+	p.out.Printf("\n%s\n", heading)
+	shown := firstOf(p, found, 5)
+	for _, t := range shown {
+		p.out.Printf("  %s  %s\n", terminal.Line(t.Name(), 0), p.detail(line(t)))
+	}
+	p.rest(len(found) - len(shown))
+}
+
+func (p cardPrinter) control() {
+	control := p.card.Control
+	if control == nil {
+		if p.card.Where(func(t *scorecard.Trial) bool { return t.Recorded != nil }) != nil {
+			p.out.Printf("\nControl: %s, as the results hold no tasks of their own.\n", terminal.Warn("not run"))
+		}
+		return
+	}
+	outcome := terminal.Good("passed")
+	if len(control.Disagreed) > 0 {
+		outcome = terminal.Bad("FAILED")
+	} else if control.Agreed == 0 {
+		outcome = terminal.Warn("undecided")
+	}
+	p.out.Printf("\nControl: %s. The run's own tasks give %s of %s", outcome, terminal.Number(control.Agreed),
+		terminal.Count(control.Agreed+len(control.Disagreed)+control.Undecided, "recorded reward"))
+	if control.Undecided > 0 {
+		p.out.Printf(", and no verdict for %s", terminal.Number(control.Undecided))
+	}
+	p.out.Printf(".\n")
+	if len(control.Disagreed) > 0 {
+		p.out.Printf("  They differ for %s.\n  The run was graded by other rules or data, or its results were changed; trialtape audit looks further.\n", p.names(control.Disagreed))
+	}
+}
+
+func describeFlips(counts scorecard.Directions) string {
+	return fmt.Sprintf("%s (%s fail to pass, %s pass to fail)", terminal.Count(counts.Total(), "trial"), terminal.Number(counts.FailToPass), terminal.Number(counts.PassToFail))
+}
+
+func (p cardPrinter) flips() {
+	flips := p.card.Flips
+	if flips != nil && flips.Total()+flips.Rescripted.Total() == 0 {
+		p.out.Printf("\nNo trial flipped.\n")
+	}
+	if flips != nil && flips.Total() > 0 {
+		p.out.Printf("\n%s %s\n", terminal.Bold("Flipped:"), describeFlips(flips.Directions))
+		p.flipped(p.card.Where(func(t *scorecard.Trial) bool { return t.Flip != nil && !t.ScenarioChanged }))
+	}
+	if flips != nil && flips.Rescripted.Total() > 0 {
+		p.out.Printf("\n%s %s\n", terminal.Bold("Flipped, and scenario_changed:"), describeFlips(flips.Rescripted))
+		p.flipped(p.card.Where(func(t *scorecard.Trial) bool { return t.Flip != nil && t.ScenarioChanged }))
+	}
+	if changed := p.card.Where(func(t *scorecard.Trial) bool { return t.ScenarioChanged }); changed != nil {
+		p.out.Printf("\n%s the user followed other instructions than the task now gives. The reward is the\n", terminal.Warn("In "+terminal.Count(len(changed), "trial")))
+		p.out.Printf("reference's, but a new run may go otherwise. To find out, fork them:\n  trialtape replay CASSETTE --live agent,user -o FORK -- COMMAND\n")
+	}
+}
+
+func (p cardPrinter) flipped(found []*scorecard.Trial) {
+	shown := firstOf(p, found, 100)
+	explained := map[string]bool{}
+	for _, t := range shown {
+		flip, direction := t.Flip, terminal.Bad("pass → fail")
+		if flip.Direction == grader.FailToPass {
+			direction = terminal.Good("fail → pass")
+		}
+		p.out.Printf("  %s  %s  %s\n", terminal.Line(t.Name(), 0), direction, describeCauses(flip.Causes))
+		for _, change := range flip.Changes {
+			if key := t.Task + "\x00" + change.Part; slices.Contains(flip.Causes, change.Part) && !explained[key] {
+				explained[key] = true
+				p.change(change)
+			}
+		}
+		when := map[string]string{grader.FailToPass: "was", grader.PassToFail: "now"}[flip.Direction]
+		if len(flip.Differences) > 0 && strings.HasPrefix(flip.Reason, "the state differs") {
+			p.differences(when, flip.Differences)
+		} else if flip.Reason != "" {
+			p.out.Printf("      %s: %s\n", terminal.Dim(when), p.detail(flip.Reason))
+		}
+	}
+	p.rest(len(found) - len(shown))
+}
+
+func describeCauses(causes []string) string {
+	if _, notFixes := grader.ParseFixes(causes); notFixes == nil {
+		return "by the fix " + strings.Join(causes, " and ")
+	}
+	return cmp.Or(map[string]string{
+		grader.CauseControl: "its own task does not give the recorded reward",
+		grader.CauseUnknown: "the task that it was graded by is not known; --compare-tasks names it",
+	}[causes[0]], "the task's "+strings.Join(causes, " and ")+" changed")
+}
+
+func (p cardPrinter) change(change grader.Change) {
+	var lines []string
+	sides := [][]string{change.Removed, change.Added}
+	for sign, items := range sides {
+		shown := firstOf(p, items, 2)
+		for i, item := range shown {
+			if others := sides[1-sign]; !p.all && i < len(others) {
+				item = fromDifference(item, others[i])
+			}
+			lines = append(lines, "-+"[sign:sign+1]+" "+p.detail(item))
+		}
+		if len(items) > len(shown) {
+			lines = append(lines, fmt.Sprintf("%s and %d more", "-+"[sign:sign+1], len(items)-len(shown)))
+		}
+	}
+	if lines == nil {
+		lines = []string{"the same " + change.Part + " in another order"}
+	}
+	for _, line := range lines {
+		p.out.Printf("      %s\n", terminal.Dim(line))
+	}
+}
+
+// fromDifference leaves out the leading arguments that a long call shares with its other version.
+func fromDifference(call, other string) string {
+	shared := 0
+	for shared < min(len(call), len(other)) && call[shared] == other[shared] {
+		shared++
+	}
+	name, rest := strings.IndexByte(call, '('), strings.LastIndex(call[:shared], ", ")
+	if shared < detailWidth/2 || len(call) <= detailWidth || name < 0 || rest < name {
+		return call
+	}
+	return call[:name+1] + "…" + call[rest:]
+}
+
+func (p cardPrinter) differences(when string, differences []domains.Difference) {
+	shown := firstOf(p, differences, 2)
+	for i, difference := range shown {
+		more := ""
+		if i == len(shown)-1 && len(differences) > len(shown) {
+			more = fmt.Sprintf(" (and %d more)", len(differences)-len(shown))
+		}
+		p.out.Printf("      %s: %s%s\n", terminal.Dim(when), p.detail(difference.String()), more)
+	}
+}
+
+func reasonOf(t *scorecard.Trial) string { return t.Reason }
+
+func (p cardPrinter) failures() {
+	if p.all {
+		p.list(terminal.Bold("Failed:"), p.card.Where(func(t *scorecard.Trial) bool { return t.Outcome == stats.Fail }), reasonOf)
+	}
+	p.list(terminal.Warn("Errored:"), p.card.Where(func(t *scorecard.Trial) bool { return t.Outcome == stats.Errored }), reasonOf)
+}
+
+func (p cardPrinter) mismatches() {
+	found := p.card.Where(func(t *scorecard.Trial) bool { return len(t.Mismatches) > 0 })
+	p.list(terminal.Warn("Tool outputs differ when run again, in "+terminal.Count(len(found), "trial")+":"), found, func(t *scorecard.Trial) string {
+		var lines []string
+		for _, mismatch := range firstOf(p, t.Mismatches, 1) {
+			lines = append(lines, mismatch.String())
+		}
+		return strings.Join(lines, "; ")
+	})
+}
+
+func (p cardPrinter) unclear() {
+	found := p.card.Where(func(t *scorecard.Trial) bool { return t.Unclear })
+	p.list(terminal.Warn("The task is unclear in "+terminal.Count(len(found), "trial")+", each counted as a task of its own:"), found, func(t *scorecard.Trial) string {
+		switch {
+		case len(t.Candidates) == 0:
+			return "no task fits"
+		case t.Reward == nil:
+			return fmt.Sprintf("may be any of %d tasks: %s", len(t.Candidates), p.names(t.Candidates))
+		}
+		return fmt.Sprintf("scores %v as any of %d tasks: %s", *t.Reward, len(t.Candidates), p.names(t.Candidates))
+	})
+	if found != nil {
+		p.out.Printf("  The harness's results file names them: give it with --results.\n")
+	}
+	found = p.card.Where(func(t *scorecard.Trial) bool { return t.NotInTraffic && t.Outcome != stats.Errored })
+	p.list(terminal.Warn("The traffic has no conversation for "+terminal.Count(len(found), "row")+" of the results:"), found, func(*scorecard.Trial) string { return "graded from the results file" })
+}
+
+func (p cardPrinter) noVerdicts() {
+	found := p.card.Where(func(t *scorecard.Trial) bool { return t.Outcome == stats.NoVerdict && !t.AwaitsJudge })
+	p.list(terminal.Warn("No verdict for "+terminal.Count(len(found), "trial")+":"), found, reasonOf)
+	found = p.card.Where(func(t *scorecard.Trial) bool { return t.AwaitsJudge })
+	p.list(terminal.Warn("No verdict without a judge for "+terminal.Count(len(found), "trial")+"; --judge MODEL asks one:"), found, reasonOf)
+}
