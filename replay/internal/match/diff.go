@@ -1,0 +1,149 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/trialtape/trialtape/cassettes"
+)
+
+// The parts of a request that a difference can be in.
+const (
+	Prompt     = "prompt"
+	ToolResult = "tool result"
+	Message    = "message"
+	Tools      = "tool list"
+	Model      = "model"
+	Parameter  = "parameter"
+	Address    = "address"
+	Body       = "body"
+)
+
+// A Difference is one value that is not as recorded.
+type Difference struct {
+	Path          string
+	Part          string
+	Tool          string // whose result it is, where the request says
+	Recorded, Got string // "" for a value that is absent
+}
+
+// Diff returns the differences that count, and the rules that excuse the others.
+func (r *Rules) Diff(recorded, got *cassettes.Request) (differences []Difference, needed []string) {
+	d := &differ{rules: r}
+	oldURL, oldBody := plain(recorded)
+	newURL, newBody := plain(got)
+	oldKept, oldIgnored := r.canonicalURL(oldURL)
+	newKept, newIgnored := r.canonicalURL(newURL)
+	if oldURL != newURL {
+		d.needed = append(oldIgnored, newIgnored...)
+	}
+	d.texts(Difference{Path: "URL", Part: Address}, recorded.Method+" "+oldKept, got.Method+" "+newKept)
+	oldRoot, oldIsJSON := parse(oldBody)
+	newRoot, newIsJSON := parse(newBody)
+	if oldIsJSON && newIsJSON {
+		d.values(nil, Difference{Part: Body}, oldRoot, newRoot)
+	} else {
+		d.texts(Difference{Path: "body", Part: Body}, printable(oldBody), printable(newBody))
+	}
+	slices.Sort(d.needed)
+	return d.found, slices.Compact(d.needed)
+}
+
+type differ struct {
+	rules  *Rules
+	found  []Difference
+	needed []string
+}
+
+func (d *differ) texts(where Difference, old, new string) {
+	switch {
+	case old == new:
+	case d.rules.mask(old) == d.rules.mask(new):
+		d.needed = append(d.needed, d.rules.masking(old, new)...)
+	default:
+		where.Recorded, where.Got = old, new
+		d.found = append(d.found, where)
+	}
+}
+
+func (d *differ) values(at path, where Difference, old, new gjson.Result) {
+	if old.Raw == new.Raw {
+		return
+	}
+	if rule := d.rules.ignoring(at); rule != "" {
+		d.needed = append(d.needed, rule)
+		return
+	}
+	where = within(where, at, new)
+	if !new.Exists() {
+		where = within(where, at, old)
+	}
+	switch {
+	case old.IsObject() && new.IsObject():
+		olds, news := old.Map(), new.Map()
+		for _, name := range memberNames(old, new) {
+			d.values(append(at, step{name, -1}), where, olds[name], news[name])
+		}
+	case old.IsArray() && new.IsArray():
+		olds, news := old.Array(), new.Array()
+		size := max(len(olds), len(news))
+		olds, news = append(olds, make([]gjson.Result, size-len(olds))...), append(news, make([]gjson.Result, size-len(news))...)
+		for i := range size {
+			d.values(append(at, step{index: i}), where, olds[i], news[i])
+		}
+	default:
+		where.Path = cmp.Or(at.String(), "body")
+		switch {
+		case old.Type == gjson.String && new.Type == gjson.String:
+			d.texts(where, old.Str, new.Str)
+		case old.Type == gjson.Number && new.Type == gjson.Number:
+			d.texts(where, canonicalNumber(old.Raw), canonicalNumber(new.Raw))
+		default:
+			d.texts(where, old.Raw, new.Raw)
+		}
+	}
+}
+
+func memberNames(objects ...gjson.Result) []string {
+	var names []string
+	seen := map[string]bool{}
+	for _, object := range objects {
+		object.ForEach(func(name, _ gjson.Result) bool {
+			if !seen[name.Str] {
+				names, seen[name.Str] = append(names, name.Str), true
+			}
+			return true
+		})
+	}
+	return names
+}
+
+var topLevelParts = map[string]string{
+	"system": Prompt, "instructions": Prompt, "systemInstruction": Prompt, "system_instruction": Prompt,
+	"messages": Message, "input": Message, "contents": Message, "prompt": Message,
+	"tools": Tools, "functions": Tools, "toolConfig": Tools,
+	"model": Model,
+}
+
+// within narrows where by what value is, in any provider's spelling.
+func within(where Difference, at path, value gjson.Result) Difference {
+	if len(at) == 1 && at[0].index < 0 {
+		where.Part = cmp.Or(topLevelParts[at[0].name], Parameter)
+	}
+	if where.Part != Message || !value.IsObject() {
+		return where
+	}
+	role, kind := value.Get("role").Str, value.Get("type").Str
+	switch {
+	case role == "system", role == "developer":
+		where.Part = Prompt
+	case role == "tool", role == "function", kind == "tool_result", kind == "function_call_output",
+		value.Get("functionResponse").Exists(), value.Get("toolResult").Exists(),
+		strings.HasPrefix(value.Get("content").Str, "API output: "):
+		where.Part, where.Tool = ToolResult, cmp.Or(value.Get("name").Str, value.Get("functionResponse.name").Str)
+	}
+	return where
+}

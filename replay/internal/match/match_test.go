@@ -1,0 +1,88 @@
+package match
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trialtape/trialtape/cassettes"
+)
+
+func post(body string) *cassettes.Request {
+	return &cassettes.Request{Method: "POST", URL: "https://api.test/v1/chat", Header: http.Header{}, Body: []byte(body)}
+}
+
+func at(url string) *cassettes.Request { return &cassettes.Request{Method: "GET", URL: url} }
+
+func form(boundary, audio string) *cassettes.Request {
+	r := post(fmt.Sprintf("--%[1]s\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.wav\"\r\n\r\n%s\r\n--%[1]s--\r\n", boundary, audio))
+	r.Header.Set("Content-Type", "multipart/form-data; boundary="+boundary)
+	return r
+}
+
+func gzipped(body string) *cassettes.Request {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(body))
+	_ = w.Close()
+	r := post(packed.String())
+	r.Header.Set("Content-Encoding", "gzip")
+	return r
+}
+
+func TestKeysAndDifferencesAgree(t *testing.T) {
+	rules, err := NewRules([]string{"$.meta.run", "messages[*].id", `["a.b"]`, "?ts"}, []string{`\d{4}-\d\d-\d\d`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		name         string
+		a, b         *cassettes.Request
+		differs, why string
+	}{
+		{"spelling", post(`{"a":1.0,"b":"é"}`), post(`{ "b": "\u00e9", "a": 1 }`), "", ""},
+		{"long integers", post(`{"seed":9007199254740993}`), post(`{"seed":9007199254740992}`), "parameter seed", ""},
+		{"number or text", post(`{"a":1}`), post(`{"a":"1"}`), "parameter a", ""},
+		{"null or absent", post(`{"a":null}`), post(`{}`), "parameter a", ""},
+		{"list order", post(`{"stop":["a","b"]}`), post(`{"stop":["b","a"]}`), "parameter stop[0], parameter stop[1]", ""},
+		{"swapped values", post(`{"a":1,"b":2}`), post(`{"a":2,"b":1}`), "parameter a, parameter b", ""},
+		{"text after JSON", post(`{} x`), post(`{} y`), "body body", ""},
+		{"ignored", post(`{"meta":{"run":1}}`), post(`{"meta":{}}`), "", "$.meta.run"},
+		{"wildcard", post(`{"messages":[{"id":1}]}`), post(`{"messages":[{"id":2}]}`), "", "messages[*].id"},
+		{"quoted name", post(`{"a.b":1}`), post(`{"a.b":2}`), "", `["a.b"]`},
+		{"masked", post(`{"system":"on 2024-05-15"}`), post(`{"system":"on 2025-01-01"}`), "", `\d{4}-\d\d-\d\d`},
+		{"more than the mask", post(`{"system":"on 2024-05-15"}`), post(`{"system":"by 2025-01-01"}`), "prompt system", ""},
+		{"tool result", post(`{"messages":[{"role":"tool","content":"1"}]}`), post(`{"messages":[{"role":"tool","content":"2"}]}`), "tool result messages[0].content", ""},
+		{"query order and key", at("https://h:443/p?a=1&b=2&key=one"), at("https://H/p?key=two&b=2&a=1"), "", ""},
+		{"ignored query key", at("https://h/p?ts=1"), at("https://h/p?ts=2"), "", "?ts"},
+		{"other path", at("https://h/p"), at("https://h/q"), "address URL", ""},
+		{"boundary", form("one", "\xfe"), form("two", "\xfe"), "", ""},
+		{"other file", form("one", "\xfe"), form("one", "\xfd"), "parameter file[0].content", ""},
+		{"compressed", gzipped(`{"a":1}`), post(`{"a":1}`), "", ""},
+	} {
+		differences, needed := rules.Diff(c.a, c.b)
+		var found []string
+		for _, d := range differences {
+			found = append(found, d.Part+" "+d.Path)
+		}
+		if got := strings.Join(found, ", "); got != c.differs || strings.Join(needed, ",") != c.why {
+			t.Errorf("%s: differs in %q, needed %q", c.name, got, needed)
+		}
+		if same := rules.Key(c.a) == rules.Key(c.b); same != (c.differs == "") {
+			t.Errorf("%s: keys equal is %v", c.name, same)
+		}
+	}
+}
+
+func TestBadRulesAreNamed(t *testing.T) {
+	for _, bad := range [][2][]string{{{"a..b"}, nil}, {{""}, nil}, {{"a[x]"}, nil}, {nil, {"("}}, {nil, {`\d*`}}} {
+		text := slices.Concat(bad[0], bad[1])[0]
+		if _, err := NewRules(bad[0], bad[1]); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("%q", text)) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
