@@ -20,7 +20,10 @@ const endingGrace = 250 * time.Millisecond
 
 // relay passes a response on as it comes, but for its last bytes, which wait for the cassette.
 func (c *call) relay(upstream *http.Response, err error) {
-	if c.x.Wait = c.elapsed(); err != nil {
+	if c.x.Wait = c.elapsed(); err == nil {
+		err = c.hideKeptKey(upstream)
+	}
+	if err != nil {
 		c.fail(err)
 		return
 	}

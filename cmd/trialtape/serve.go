@@ -9,8 +9,10 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -29,8 +31,11 @@ type serveOptions struct {
 	noted   map[string]string       // the cassette's Info.Upstreams
 	offline bool                    // give the harness placeholder keys
 	passed  func(host string) error // see proxy.Options
-	token   string
-	tls     *tls.Config
+
+	// These are a witness's.
+	token    string
+	tls      *tls.Config
+	keptKeys []string // the variables that hold its API keys
 }
 
 // A service is a running proxy. From start to close it takes the signals that
@@ -45,9 +50,8 @@ type service struct {
 	drainLimit  time.Duration
 	signals     chan os.Signal
 	cleanUp     func()
-
-	mu     sync.Mutex
-	warned map[string]bool
+	voice       *voice
+	publicHost  string // what a remote harness calls this machine
 }
 
 // start listens. wrapping says that the harness will be run, so that any free port will do.
@@ -55,8 +59,8 @@ func (f *serveFlags) start(c *console, command *cobra.Command, wrapping bool, op
 	if err := f.prepare(); err != nil {
 		return nil, err
 	}
-	s := &service{console: c, command: command, drainLimit: f.drain, warned: map[string]bool{}}
-	s.routing = child.Routing{ByBaseURL: f.route == routeBaseURL, Upstreams: map[string]string{}, Offline: opts.offline}
+	s := &service{console: c, command: command, drainLimit: f.drain, voice: &f.voice, publicHost: f.publicHost(opts.tls)}
+	s.routing = child.Routing{ByBaseURL: f.route == routeBaseURL, Upstreams: map[string]string{}, Offline: opts.offline, Token: opts.token, KeptKeys: opts.keptKeys}
 	upstreams := maps.Clone(f.upstreams)
 	for name := range f.own {
 		if opts.offline && opts.noted[name] != "" {
@@ -107,21 +111,32 @@ func explainListen(address string, err error) error {
 	return usageError("%w", err)
 }
 
-// warnOnce may be called from any goroutine. A harness's retries would repeat each warning.
-func (s *service) warnOnce(message string) {
+// warnOnce and logf may be called from any goroutine.
+func (s *service) warnOnce(message string) { s.voice.warnOnce(s.console, message) }
+
+func (s *service) logf(format string, args ...any) { s.voice.logf(s.console, format, args...) }
+
+// A voice prints for calls that run at once.
+type voice struct {
+	mu     sync.Mutex
+	warned []string
+}
+
+// warnOnce keeps a harness's retries from repeating a warning.
+func (v *voice) warnOnce(c *console, message string) {
 	const most = 20
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.warned[message] && len(s.warned) < most {
-		s.warned[message] = true
-		s.console.warn(message)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.warned) < most && !slices.Contains(v.warned, message) {
+		v.warned = append(v.warned, message)
+		c.warn(message)
 	}
 }
 
-func (s *service) logf(format string, args ...any) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.console.log.Printf(format, args...)
+func (v *voice) logf(c *console, format string, args ...any) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	c.log.Printf(format, args...)
 }
 
 // run runs the harness on this terminal, or with none serves until interrupted,
@@ -151,9 +166,13 @@ func (s *service) runPinned(ctx context.Context, trial string, harness, variable
 }
 
 func (s *service) printVariables() {
-	s.logf("Listening on %s until Ctrl-C. Set these for the harness:\n", s.URL())
+	address, _ := url.Parse(s.URL())
+	if s.publicHost != "" {
+		address.Host = net.JoinHostPort(s.publicHost, address.Port())
+	}
+	s.logf("Listening on %s until Ctrl-C. Set these for the harness:\n", address)
 	var lines strings.Builder
-	for _, variable := range s.routing.Variables(s.URL()) {
+	for _, variable := range s.routing.Variables(address.String()) {
 		name, value, _ := strings.Cut(variable, "=")
 		if strings.ContainsAny(value, " \t\n'\"\\$`&|;<>()[]*?#~!") {
 			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"

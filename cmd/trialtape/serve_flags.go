@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,6 +34,7 @@ const (
 
 // serveFlags are the flags that record and replay share.
 type serveFlags struct {
+	voice
 	listen, route, caFolder                 string
 	upstream, upstreamCAs, pass, allowHosts []string
 	drain                                   time.Duration
@@ -112,6 +115,23 @@ func (f *serveFlags) address(wrapping bool) string {
 		return "127.0.0.1:" + port
 	}
 	return listen
+}
+
+// publicHost returns the name for a harness on another machine to use, if one is known.
+func (f *serveFlags) publicHost(secure *tls.Config) string {
+	if isLoopbackAddress(f.address(false)) {
+		return ""
+	}
+	names := slices.Clone(f.allowHosts)
+	if secure != nil {
+		names = append(names, secure.Certificates[0].Leaf.DNSNames...)
+	}
+	for _, name := range names {
+		if !strings.ContainsAny(name, "*:") {
+			return name
+		}
+	}
+	return ""
 }
 
 func isLoopbackAddress(address string) bool {

@@ -17,6 +17,9 @@ type Routing struct {
 	Upstreams map[string]string
 	// Offline stands in for what a harness wants and a replay does not need, such as API keys.
 	Offline bool
+	// Token is what a witness asks of the harness, which gets it in place of each variable in KeptKeys.
+	Token    string
+	KeptKeys []string
 }
 
 // PlaceholderKey is given to a harness that has no API key and needs none.
@@ -39,6 +42,12 @@ func (r Routing) Variables(address string) []string {
 	} else {
 		r.setProxy(&set, address)
 	}
+	if r.Token != "" {
+		set.add("TRIALTAPE_TOKEN", r.Token)
+	}
+	for _, name := range r.KeptKeys {
+		set.add(name, r.Token)
+	}
 	if r.Offline {
 		setPlaceholders(&set)
 	}
@@ -56,6 +65,9 @@ func (v *variables) addBothCases(name, value string) {
 }
 
 func (r Routing) setProxy(set *variables, address string) {
+	if r.Token != "" {
+		address = strings.Replace(address, "://", "://trialtape:"+r.Token+"@", 1)
+	}
 	set.addBothCases("HTTPS_PROXY", address)
 	set.addBothCases("HTTP_PROXY", address)
 	for _, name := range []string{"ALL_PROXY", "WSS_PROXY", "WS_PROXY"} {

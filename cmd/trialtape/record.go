@@ -1,0 +1,219 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/redact"
+	"github.com/trialtape/trialtape/internal/resultsfile"
+	"github.com/trialtape/trialtape/internal/terminal"
+	"github.com/trialtape/trialtape/proxy"
+)
+
+func init() { register(recordCommand) }
+
+type recordFlags struct {
+	output       outputFlags
+	serve        *serveFlags
+	witness      witnessFlags
+	results      string
+	append, sync bool
+}
+
+func recordCommand(c *console) *cobra.Command {
+	var f recordFlags
+	command := &cobra.Command{
+		Use:     "record -o CASSETTE [-- COMMAND...]",
+		GroupID: groupRecord,
+		Short:   "Record a harness's model calls in a cassette",
+		Long: `Run a harness, unchanged, with its calls routed through a proxy, and keep each one, less
+credentials, in a cassette. Without a command, serve until Ctrl-C and print the variables to set.`,
+		Example: `  trialtape record -o run.cassette --results 'results/*.json' -- python run.py --env airline
+  trialtape record -o run.cassette --route base-url --upstream openai=http://127.0.0.1:8000`,
+		RunE: func(command *cobra.Command, args []string) error { return f.run(c, command, args) },
+	}
+	f.output.add(command, "write the `CASSETTE` here")
+	flags := command.Flags()
+	flags.BoolVar(&f.output.overwrite, "force", false, "the same as --overwrite")
+	flags.BoolVar(&f.append, "append", false, "continue a cassette whose recorder was killed")
+	flags.BoolVar(&f.sync, "sync", false, "make each call durable against lost power before answering it")
+	flags.StringVar(&f.results, "results", "", "at the end attach the harness's results `FILE`, or the newest that a pattern matches")
+	f.serve = addServeFlags(command)
+	f.witness.add(command)
+	return command
+}
+
+func (f *recordFlags) check(c *console, command *cobra.Command, args []string) (harness []string, err error) {
+	own, harness, err := splitHarness(command, args)
+	switch {
+	case len(own) > 0:
+		return nil, usageError("%q is not a flag; name the cassette with -o, and put -- before the command to run", own[0])
+	case f.append && f.output.overwrite:
+		return nil, usageError("--append and --overwrite do not go together")
+	}
+	if err := cmp.Or(f.output.check(f.results), err); err != nil {
+		return nil, err
+	}
+	if err := f.witness.prepare(c, command, f); err != nil {
+		return nil, err
+	}
+	return harness, f.serve.prepare()
+}
+
+func (f *recordFlags) run(c *console, command *cobra.Command, args []string) error {
+	harness, err := f.check(c, command, args)
+	if err != nil {
+		return err
+	}
+	writer, err := f.create(harness)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = writer.Abort() }() // it acts only if nothing was recorded
+
+	r := &recording{console: c, flags: f, harness: harness, writer: writer, started: time.Now()}
+	r.recorder = proxy.NewRecorder(writer, f.serve.transport)
+	r.recorder.Written = r.count
+	opts := serveOptions{handler: r.recorder, passed: func(host string) error { return writer.Note(cassettes.NotePassedHost, host) }}
+	r.recorder.Failed = func(err error) {
+		f.serve.logf(c, "%s %v; every call fails from here on\n", terminal.Bad("Recording has failed:"), err)
+	}
+	if err := f.witness.guard(&opts, r.recorder, func(text string) { f.serve.warnOnce(c, text) }); err != nil {
+		return err
+	}
+	service, err := f.serve.start(c, command, len(harness) > 0, opts)
+	if err != nil {
+		return err
+	}
+	defer service.close()
+	status, err := service.run(harness)
+	if err != nil {
+		return err
+	}
+	return r.finish(status)
+}
+
+func (f *recordFlags) create(harness []string) (*cassettes.Writer, error) {
+	var keys redact.Keys
+	keys.Environment(os.Environ())
+	info := cassettes.Info{
+		Creator: "trialtape " + productVersion(), Command: keys.Command(harness), Upstreams: f.serve.notedUpstreams(), Witness: f.witness.on,
+	}
+	writer, err := cassettes.Create(f.output.path, info, cassettes.WriteOptions{Overwrite: f.output.overwrite, Append: f.append, Sync: f.sync})
+	if errors.Is(err, cassettes.ErrExists) {
+		return nil, fmt.Errorf("%s exists; choose another name, add --overwrite, or add --append if its recorder was killed", f.output.path)
+	}
+	return writer, damageIsNo(err)
+}
+
+// A recording is one run of the command.
+type recording struct {
+	*console
+	flags         *recordFlags
+	harness       []string
+	writer        *cassettes.Writer
+	recorder      *proxy.Recorder
+	started       time.Time
+	calls, failed atomic.Int64
+}
+
+func (r *recording) count(x *cassettes.Exchange) {
+	r.calls.Add(1)
+	if x.Outcome != cassettes.Complete || x.Response.Status >= http.StatusBadRequest {
+		r.failed.Add(1)
+	}
+	if x.Outcome == cassettes.UpstreamFailed {
+		r.flags.serve.warnOnce(r.console, x.Error)
+	}
+}
+
+// finish seals whatever was recorded, whatever else went wrong.
+func (r *recording) finish(status int) error {
+	path := r.flags.output.path
+	if r.calls.Load() == 0 && r.recorder.Err() == nil && len(r.harness) > 0 {
+		return r.noCall(status)
+	}
+	attachErr := r.attachResults()
+	if err := cmp.Or(sealCassette(r.writer), r.recorder.Err()); err != nil {
+		if r.recorder.Err() == nil {
+			return err
+		}
+		return fmt.Errorf("not every call could be recorded: %w; %s were, and once the cause is mended, --append continues an unsealed cassette", err, terminal.Number(int(r.calls.Load())))
+	}
+	summary := terminal.Count(int(r.calls.Load()), "exchange")
+	if failed := r.failed.Load(); failed > 0 {
+		summary += fmt.Sprintf(" (%s failed or unfinished)", terminal.Number(int(failed)))
+	}
+	r.log.Printf("Recorded %s in %s.\n", summary, path)
+	if err := r.flags.witness.sign(r.console, path, r.writer.Digest()); err != nil {
+		return err
+	}
+	if attachErr != nil {
+		return &exitError{cmp.Or(status, exitFailed), fmt.Errorf("no results were attached: %w; the cassette is whole, and reading commands take --results FILE", attachErr)}
+	}
+	r.log.Printf("Next: trialtape show %s\n", path)
+	return harnessStatus(status)
+}
+
+func (r *recording) noCall(status int) error {
+	if status != 0 {
+		return &exitError{status, fmt.Errorf("%s ended with status %d and made no call, so nothing was recorded", r.harness[0], status)}
+	}
+	causes := "its client ignores HTTPS_PROXY (Node before 22.21, aiohttp, Java, Go calling localhost: try --route base-url), it does not trust the CA"
+	if r.flags.serve.route == routeBaseURL {
+		causes = "it sets its own base URL or reads no such variable (try --route proxy)"
+	}
+	return fmt.Errorf("%s made no call through the proxy, so nothing was recorded; likely causes: %s, it runs in a container, or it answered from a cache or resumed a finished run", r.harness[0], causes)
+}
+
+func (r *recording) attachResults() error {
+	if r.flags.results == "" {
+		return nil
+	}
+	path, modified, err := newestMatch(r.flags.results)
+	if err != nil {
+		return err
+	}
+	content, err := resultsfile.Whole(path)
+	if err != nil {
+		return err
+	}
+	if _, err := trials.ParseResults(path, bytes.NewReader(content)); err != nil {
+		return err
+	}
+	if coarsestClock := 2 * time.Second; modified.Before(r.started.Add(-coarsestClock)) {
+		r.warn(path + " is older than this recording; it was attached, but may be another run's")
+	}
+	if path != r.flags.results {
+		r.log.Printf("Attached %s.\n", path)
+	}
+	return r.recorder.AttachResults(content, os.Environ(), r.harness)
+}
+
+// newestMatch takes a pattern, since harnesses put the time in a results file's name.
+func newestMatch(pattern string) (path string, modified time.Time, err error) {
+	paths := []string{pattern}
+	if _, err := os.Stat(pattern); err != nil {
+		paths, _ = filepath.Glob(pattern)
+	}
+	for _, match := range paths {
+		if info, err := os.Stat(match); err == nil && (path == "" || info.ModTime().After(modified)) {
+			path, modified = match, info.ModTime()
+		}
+	}
+	if path == "" {
+		return "", modified, fmt.Errorf("there is no file %s", pattern)
+	}
+	return path, modified, nil
+}
