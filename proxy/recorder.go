@@ -52,8 +52,12 @@ func (rec *Recorder) Err() error {
 
 // Write redacts x and adds it to the cassette. It is for an exchange that was
 // answered some other way, as a fork's replayed ones are.
-func (rec *Recorder) Write(x *cassettes.Exchange) error {
-	redacted := *x
+func (rec *Recorder) Write(x cassettes.Exchange) error {
+	x.Request = asSentOn(x.Request)
+	return rec.write(x)
+}
+
+func (rec *Recorder) write(redacted cassettes.Exchange) error {
 	rec.keys.Exchange(&redacted)
 	if err := rec.writer.Write(&redacted); err != nil {
 		rec.mu.Lock()
@@ -83,12 +87,13 @@ func (rec *Recorder) AttachResults(content []byte, environment, command []string
 
 // ServeHTTP forwards r, whose URL is the upstream's, and records it.
 func (rec *Recorder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	rec.Forward(w, r, cassettes.Recorded)
+	rec.Forward(w, r, cassettes.Recorded, nil)
 }
 
 // Forward is ServeHTTP for an exchange of the given origin. A caller that has read r's body puts it back first.
-func (rec *Recorder) Forward(w http.ResponseWriter, r *http.Request, origin cassettes.Origin) {
-	c := &call{rec: rec, w: w, r: r}
+// written, if set, is given this exchange as [Recorder.Written] is.
+func (rec *Recorder) Forward(w http.ResponseWriter, r *http.Request, origin cassettes.Origin, written func(*cassettes.Exchange)) {
+	c := &call{rec: rec, w: w, r: r, written: written}
 	c.x = cassettes.Exchange{Start: time.Now(), Origin: origin, Trial: r.Header.Get(TrialHeader), Role: r.Header.Get(RoleHeader)}
 	if err := checkNotHearsay(r); err != nil {
 		playback.Refuse(w, http.StatusForbidden, "untrusted_upstream", err.Error())
@@ -98,9 +103,11 @@ func (rec *Recorder) Forward(w http.ResponseWriter, r *http.Request, origin cass
 		refuseUnrecorded(w, err)
 		return
 	}
-	if !c.readRequest() {
+	request, ok := playback.ReadRequest(w, r)
+	if !ok {
 		return
 	}
+	c.x.Request = asSentOn(request)
 	if isSocketOpening(r) {
 		c.relaySocket()
 		return
@@ -119,47 +126,21 @@ type call struct {
 	w   http.ResponseWriter
 	r   *http.Request
 	x   cassettes.Exchange
+
+	written func(*cassettes.Exchange)
 }
 
 func (c *call) elapsed() time.Duration { return time.Since(c.x.Start) }
 
-func (c *call) readRequest() bool {
-	header := maps.Clone(c.r.Header)
-	if header == nil {
-		header = http.Header{}
-	}
+// asSentOn leaves out the header fields that were meant for the proxy.
+func asSentOn(request cassettes.Request) cassettes.Request {
+	header := make(http.Header, len(request.Header))
+	maps.Copy(header, request.Header)
 	playback.DropHopFields(header)
 	delete(header, TrialHeader)
 	delete(header, RoleHeader)
-	body, err := readBody(c.r)
-	c.x.Request = cassettes.Request{Method: c.r.Method, URL: c.r.URL.String(), Proto: c.r.Proto, Header: header, Body: body}
-	switch {
-	case errors.Is(err, cassettes.ErrTooLarge):
-		playback.Refuse(c.w, http.StatusRequestEntityTooLarge, "too_large", err.Error())
-	case err != nil:
-		playback.Abort(c.w) // it never became a call
-	}
-	return err == nil
-}
-
-var errBodyTooLarge = fmt.Errorf("a body over %d MiB is %w; let its host go by with --pass", cassettes.MaxBodySize>>20, cassettes.ErrTooLarge)
-
-// trustedLength is as much as is set aside on a Content-Length's word.
-const trustedLength = 1 << 20
-
-func readBody(r *http.Request) ([]byte, error) {
-	switch {
-	case r.Body == nil || r.Body == http.NoBody:
-		return nil, nil
-	case r.ContentLength > cassettes.MaxBodySize:
-		return nil, errBodyTooLarge
-	}
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), trustedLength)+bytes.MinRead))
-	size, err := body.ReadFrom(io.LimitReader(r.Body, cassettes.MaxBodySize+1))
-	if size > cassettes.MaxBodySize {
-		return nil, errBodyTooLarge
-	}
-	return body.Bytes(), err
+	request.Header = header
+	return request
 }
 
 // outgoing changes nothing that a signature such as SigV4 covers.
@@ -182,7 +163,11 @@ func (c *call) finish(outcome cassettes.Outcome, cause error) error {
 	if c.x.Duration, c.x.Outcome = c.elapsed(), outcome; cause != nil {
 		c.x.Error = cause.Error()
 	}
-	return c.rec.Write(&c.x)
+	err := c.rec.write(c.x)
+	if err == nil && c.written != nil {
+		c.written(&c.x)
+	}
+	return err
 }
 
 var errClientLeft = errors.New("the client left")

@@ -74,11 +74,11 @@ func (c *call) relay(upstream *http.Response, err error) {
 func (c *call) pump(upstream *http.Response, form framing, out *sender) error {
 	response, length := &c.x.Response, upstream.ContentLength
 	if length > cassettes.MaxBodySize && c.r.Method != http.MethodHead {
-		return errBodyTooLarge
+		return playback.ErrBodyTooLarge
 	}
 	room := 16 << 10
 	if length >= 0 {
-		room = int(min(length, trustedLength)) + 1
+		room = int(min(length, playback.TrustedLength)) + 1
 	}
 	body := make([]byte, 0, room)
 	for {
@@ -87,7 +87,7 @@ func (c *call) pump(upstream *http.Response, form framing, out *sender) error {
 		}
 		size, err := upstream.Body.Read(body[len(body):cap(body)])
 		if body = body[:len(body)+size]; len(body) > cassettes.MaxBodySize {
-			return errBodyTooLarge
+			return playback.ErrBodyTooLarge
 		}
 		response.Body = body
 		if size > 0 && (length < 0 || form == events) {

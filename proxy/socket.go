@@ -121,7 +121,7 @@ func (s *socket) note(message cassettes.SocketMessage, err error) (ended, forwar
 	outcome := cassettes.Cut
 	switch s.size += len(message.Data); {
 	case s.size > cassettes.MaxBodySize:
-		err = errBodyTooLarge
+		err = playback.ErrBodyTooLarge
 	case err == nil:
 		message.At = s.elapsed()
 		if s.x.Messages = append(s.x.Messages, message); message.CloseCode == 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trialtape/trialtape/cassettes/dialect"
+	"github.com/trialtape/trialtape/internal/textdiff"
 )
 
 // A fingerprint is what a conversation and its results row have in common.
@@ -104,7 +105,7 @@ func (j joiner) holdsScenario(a *attempt, row *Trial) bool {
 	prompt, _ := splitPrompt(j.content(a.opening).Request.Messages)
 	for _, path := range []string{"instruction", "user_scenario.instructions.reason_for_call", "user_scenario.instructions"} {
 		if text := gjson.GetBytes(row.Recorded.Definition, path); text.Type == gjson.String {
-			return strings.Contains(squash(prompt), squash(text.Str))
+			return strings.Contains(textdiff.Squash(prompt), textdiff.Squash(text.Str))
 		}
 	}
 	return false

@@ -6,6 +6,8 @@ import (
 	"sort"
 	"strings"
 	"time"
+
+	"github.com/trialtape/trialtape/internal/textdiff"
 )
 
 // A conversation is an agent's thread and its user's. Either may be nil.
@@ -231,6 +233,6 @@ func (b *builder) opensWith(agent, user *thread) bool {
 	if reply == nil || len(messages) == 0 {
 		return false
 	}
-	said, heard := squash(reply.Text), squash(messages[len(messages)-1].Text)
+	said, heard := textdiff.Squash(reply.Text), textdiff.Squash(messages[len(messages)-1].Text)
 	return len(said) > 0 && len(heard) > 0 && (strings.Contains(said, heard) || strings.Contains(heard, said))
 }

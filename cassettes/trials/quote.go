@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trialtape/trialtape/cassettes/dialect"
+	"github.com/trialtape/trialtape/internal/textdiff"
 )
 
 // A quoteFinder finds the call that a verifier, a judge or a planner is about.
@@ -26,7 +27,7 @@ func (q *quoteFinder) place(aside *node) {
 	for _, m := range content.Request.Messages {
 		whole.WriteString(m.Text)
 	}
-	text := squash(whole.String())
+	text := textdiff.Squash(whole.String())
 	var best *node
 	var bestWeight int
 	for _, candidate := range q.candidates(text, aside) {
@@ -143,14 +144,14 @@ func (q *quoteFinder) text(n *node) *squashedCall {
 	}
 	content := q.content(n)
 	prompt, history := splitPrompt(content.Request.Messages)
-	text := &squashedCall{prompt: squash(prompt)}
+	text := &squashedCall{prompt: textdiff.Squash(prompt)}
 	for _, m := range history {
 		if _, isOutput := toolOutput(m, n.traits); !isOutput {
-			text.history = append(text.history, squash(spokenText(m, n.traits)))
+			text.history = append(text.history, textdiff.Squash(spokenText(m, n.traits)))
 		}
 	}
 	if content.Reply.Message != nil {
-		text.said = squash(spokenText(content.Reply.Message, n.traits))
+		text.said = textdiff.Squash(spokenText(content.Reply.Message, n.traits))
 	}
 	q.texts[n] = text
 	return text
@@ -168,29 +169,9 @@ const anchorLength = 16
 
 // anchorOf hashes the middle of a text, where stock phrases are rarest.
 func anchorOf(text string, fallback hash) hash {
-	if text = squash(text); len(text) < anchorLength {
+	if text = textdiff.Squash(text); len(text) < anchorLength {
 		return fallback
 	}
 	start := (len(text) - anchorLength) / 2
 	return hashText(text[start : start+anchorLength])
-}
-
-// squash keeps letters and digits, so that a text is found again inside a
-// Python repr or a JSON string.
-func squash(text string) string {
-	kept := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			for i+1 < len(text) && text[i+1] == '\\' {
-				i++
-			}
-			if i+1 < len(text) && strings.IndexByte("nrt", text[i+1]) >= 0 {
-				i++
-			}
-		case c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z':
-			kept = append(kept, c)
-		}
-	}
-	return string(kept)
 }

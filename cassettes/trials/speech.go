@@ -18,6 +18,7 @@ const (
 	toolListMark    = "#Available tools\n"
 	instructionMark = "Instruction:"
 	scenarioMark    = "<scenario>"
+	policyMark      = "<policy>"
 	verdictMark     = "metExpectation"
 	respondTool     = "respond"
 )
@@ -25,7 +26,7 @@ const (
 // promptTraits tells a simulator's prompt from an agent's.
 func promptTraits(prompt string, hasTools bool) traits {
 	var found traits
-	isAgent := strings.Contains(prompt, "<policy>")
+	isAgent := strings.Contains(prompt, policyMark)
 	switch {
 	case !hasTools && strings.Contains(prompt, verdictMark):
 		found = judges
@@ -43,6 +44,19 @@ func promptTraits(prompt string, hasTools bool) traits {
 		found |= offersTools
 	}
 	return found
+}
+
+// PromptRole returns whose prompt this is where the τ harnesses' marks say so, and otherwise "".
+func PromptRole(prompt string, hasTools bool) Role {
+	switch found := promptTraits(prompt, hasTools); {
+	case found&judges != 0:
+		return Judge
+	case found&simulatesUser != 0:
+		return User
+	case found&actsInText != 0, strings.Contains(prompt, policyMark):
+		return Agent
+	}
+	return ""
 }
 
 func replyTraits(reply *dialect.Message) traits {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/internal/textdiff"
 )
 
 // A Sketch is a request's pairs of neighbouring words, hashed and sorted.
@@ -51,6 +52,18 @@ func eachScalar(value gjson.Result, visit func(string)) {
 		eachScalar(member, visit)
 		return true
 	})
+}
+
+// Letters returns the letters and digits of a request's body, with its JSON escapes undone.
+func Letters(r *cassettes.Request) string {
+	_, body := plain(r)
+	root, isJSON := parse(body)
+	if !isJSON {
+		return textdiff.Squash(string(body))
+	}
+	var all strings.Builder
+	eachScalar(root, func(text string) { all.WriteString(textdiff.Squash(text)) })
+	return all.String()
 }
 
 // Distance counts the pairs that only one of the sketches has. likeness is the

@@ -1,0 +1,162 @@
+package replay_test
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/proxy"
+	"github.com/trialtape/trialtape/replay"
+)
+
+var (
+	user      = []trials.Role{trials.User}
+	both      = []trials.Role{trials.User, trials.Agent}
+	rewritten = harness{userPrompt: "Act out this story, and be impatient: %s", agentPrompt: stock.agentPrompt, model: stock.model}
+)
+
+func TestPinnedOpeningGoesToTheLongestScenario(t *testing.T) {
+	longer := script{"longer/0", refund0.scenario + " Then buy a pump.", []string{"I need a pump too.", "Here is a pump.", "###STOP###"}}
+	r := openScripts(t, replay.Options{Pin: user}, refund0, longer, bell0)
+	for _, s := range []script{longer, bell0, refund0} {
+		rewritten.mustSay(t, r, s)
+	}
+	wantOutcomes(t, r, "exact exact exact")
+	if s := r.Summary(); len(s.Pinned) != 1 || s.Pinned[0].First.Cause != "the user's prompt changed" || s.Calls.Pinned != 7 {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestPinnedOpeningThatFitsNoneOrTwoMisses(t *testing.T) {
+	twin := refund1
+	twin.tag = "exchange/0"
+	r := openScripts(t, replay.Options{Pin: user}, refund0, twin, bell0)
+	if _, miss := rewritten.talk(r, refund0, 9); miss == nil || miss.Kind != replay.UnclearTask {
+		t.Errorf("two tasks: %v", miss)
+	}
+	if said, miss := rewritten.talk(r, script{scenario: "You are lost."}, 9); miss == nil || len(said) > 0 {
+		t.Errorf("an unknown task got %q", said)
+	}
+	tagged := rewritten
+	tagged.tags = true
+	tagged.mustSay(t, r, twin)
+}
+
+func TestPinLeavesTheOtherRoleStrict(t *testing.T) {
+	h := stock
+	h.agentPrompt = "A wholly new policy."
+	if _, miss := h.talk(openScripts(t, replay.Options{Pin: user}, refund0, bell0), refund0, 9); miss == nil || miss.Role != trials.Agent {
+		t.Errorf("got %+v", miss)
+	}
+	r := openScripts(t, replay.Options{Pin: []trials.Role{trials.Agent}}, refund0, bell0)
+	h.mustSay(t, r, bell0)
+	h.mustSay(t, r, refund0)
+	wantOutcomes(t, r, "exact exact")
+}
+
+// upstream stands in for a model, and keeps what it was asked.
+type upstream struct {
+	mu     sync.Mutex
+	asked  []string
+	answer func(request string) []byte
+}
+
+func (u *upstream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.asked = append(u.asked, string(body))
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(u.answer(string(body)))
+}
+
+func saying(h harness, s script) *upstream {
+	return &upstream{answer: func(request string) []byte {
+		for i, line := range s.lines {
+			if request == string(h.request(s.scenario, s.lines[:i])) {
+				return reply(line)
+			}
+		}
+		return reply("###STOP###")
+	}}
+}
+
+// child gives fork a recorder, and returns what seals the cassette and names it.
+func child(t *testing.T, fork *replay.Fork, model http.Handler) (seal func() string) {
+	path := filepath.Join(t.TempDir(), "child.cassette")
+	writer, err := cassettes.Create(path, cassettes.Info{}, cassettes.WriteOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = writer.Abort() })
+	fork.Recorder = proxy.NewRecorder(writer, direct{model})
+	return func() string {
+		if err := writer.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+}
+
+var forgetful = script{refund0.tag, refund0.scenario, []string{refund0.lines[0], refund0.lines[1], "I have lost it.", "Then I cannot help.", "###STOP###"}}
+
+func TestForkPaysForTheAgentOnlyPastTheDivergence(t *testing.T) {
+	model, fork := saying(rewritten, forgetful), &replay.Fork{Live: both}
+	seal := child(t, fork, model)
+	r := openScripts(t, replay.Options{Fork: fork}, refund0, bell0)
+	rewritten.mustSay(t, r, forgetful)
+	wantOutcomes(t, r, "forked not_started")
+	agentCalls := slices.DeleteFunc(model.asked, func(request string) bool { return !strings.Contains(request, stock.agentPrompt) })
+	if s := r.Summary(); len(agentCalls) != 1 || s.Trials[0].Calls != (replay.Calls{Replayed: 1, Upstream: 4}) || s.TokensSaved.Input != 10 || s.TokensSpent.Input != 40 {
+		t.Errorf("%d agent calls; %+v", len(agentCalls), s)
+	}
+	offline := open(t, seal(), replay.Options{})
+	rewritten.mustSay(t, offline, forgetful)
+	wantOutcomes(t, offline, "exact")
+}
+
+func TestForkStopsWhereItMayNotGoLive(t *testing.T) {
+	for name, c := range map[string]struct {
+		fork       replay.Fork
+		said, sent int
+	}{
+		"the agent is not live": {replay.Fork{Live: user}, 3, 2},
+		"the budget is spent":   {replay.Fork{Live: both, MaxLiveCalls: new(1)}, 2, 1},
+		"the host is not named": {replay.Fork{Live: both, Allow: func(*url.URL) bool { return false }}, 0, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			model := saying(rewritten, forgetful)
+			child(t, &c.fork, model)
+			r := openScripts(t, replay.Options{Fork: &c.fork}, refund0, bell0)
+			if said, miss := rewritten.talk(r, refund0, 9); miss == nil || len(said) != c.said || len(model.asked) != c.sent {
+				t.Errorf("said %q after %d live calls; the miss is %v", said, len(model.asked), miss)
+			}
+			wantOutcomes(t, r, "diverged not_started")
+		})
+	}
+}
+
+func TestFromTurnBranchesAnUnchangedTrial(t *testing.T) {
+	model, fork := saying(stock, forgetful), &replay.Fork{Live: both, FromTurn: new(2)}
+	seal := child(t, fork, model)
+	stock.mustSay(t, openScripts(t, replay.Options{Fork: fork, Trials: []string{"refund/0"}}, refund0, refund1), forgetful)
+	run, err := trials.Open([]string{seal()}, trials.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.Close()
+	var origins []string
+	for x := range run.Cassette.All() {
+		origins = append(origins, x.Origin.String())
+	}
+	if got := strings.Join(origins, " "); got != "replayed replayed live live live" || len(run.Trials) != 1 || run.Trials[0].Name() != "refund/0" {
+		t.Errorf("the child has %s, in %d trials", got, len(run.Trials))
+	}
+}

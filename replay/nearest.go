@@ -1,0 +1,94 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trialtape/trialtape/replay/internal/match"
+)
+
+// A neighbour is a recorded request that a call may have been meant as.
+type neighbour struct {
+	track    *track
+	step     int
+	stray    *strayGroup
+	index    int
+	distance int
+	likeness float64
+}
+
+// leastLikeness is the share of its words that a changed request still has.
+const leastLikeness = 0.3
+
+// nearest looks at the steps around each cursor, the openings and the strays.
+func (r *Replayer) nearest(c *call) (best neighbour, found bool) {
+	consider := func(n neighbour, words match.Sketch) {
+		if n.distance, n.likeness = c.sketch().Distance(words); !found || n.distance < best.distance {
+			best, found = n, true
+		}
+	}
+	around := slices.Concat(r.active, r.ended)
+	if c.only != nil {
+		around = []*track{c.only}
+	}
+	for _, t := range around {
+		if t.expects != nil {
+			consider(neighbour{track: t, step: t.next, index: t.expects.Index}, t.expects.sketch())
+		}
+	}
+	for _, o := range r.openingList {
+		t := cmp.Or(o.fresh(), o.tracks[0])
+		if c.only != nil {
+			t = c.only
+		}
+		if t.opening == o {
+			consider(neighbour{track: t, index: t.steps[0].Index}, r.sketchOf(o.index, &o.words))
+		}
+	}
+	for _, group := range r.nearStrays() {
+		consider(neighbour{stray: group, index: group.indexes[0]}, r.sketchOf(group.indexes[0], &group.words))
+	}
+	for _, t := range around {
+		for _, at := range t.lastOfEachRole() {
+			consider(neighbour{track: t, step: at, index: t.steps[at].Index}, r.sketchOf(t.steps[at].Index, t.wordsAt(at)))
+		}
+	}
+	return best, found
+}
+
+// nearStrays bounds the work of one miss in a cassette that is not made of trials.
+func (r *Replayer) nearStrays() []*strayGroup {
+	const most = 1000
+	from := slices.IndexFunc(r.strayList, func(group *strayGroup) bool { return group.served == 0 })
+	from = max(0, from-most/2)
+	return r.strayList[from:min(len(r.strayList), from+most)]
+}
+
+func (r *Replayer) sketchOf(index int, kept *match.Sketch) match.Sketch {
+	if *kept == nil {
+		if x := r.read(index); x != nil {
+			*kept = match.NewSketch(&x.Request)
+		}
+	}
+	return *kept
+}
+
+func (t *track) lastOfEachRole() (steps []int) {
+	for at := t.next - 1; at >= 0 && len(steps) < 2; at-- {
+		if len(steps) == 0 || t.steps[at].Role != t.steps[steps[0]].Role {
+			steps = append(steps, at)
+		}
+	}
+	return steps
+}
+
+// wordsAt is where the sketch of a played step is kept until the track moves.
+func (t *track) wordsAt(step int) *match.Sketch {
+	if t.sketches == nil {
+		t.sketches = map[int]*match.Sketch{}
+	}
+	if t.sketches[step] == nil {
+		t.sketches[step] = new(match.Sketch)
+	}
+	return t.sketches[step]
+}

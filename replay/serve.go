@@ -1,0 +1,85 @@
+package replay
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/playback"
+	"github.com/trialtape/trialtape/proxy"
+)
+
+// ServeHTTP answers a request from the recording. A miss gets status 400, which SDKs do not retry.
+func (r *Replayer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	start := time.Now()
+	read, ok := playback.ReadRequest(w, request)
+	if !ok {
+		return
+	}
+	c := &call{keyed: newKeyed(&read), tag: request.Header.Get(proxy.TrialHeader), role: trials.Role(request.Header.Get(proxy.RoleHeader))}
+	var a *answer
+	r.locked(func() { a = r.choose(c) })
+	if a.miss != nil {
+		refuse(w, a.miss)
+		return
+	}
+	if a.hold != nil && !r.wait(request.Context(), a.track, a.hold) {
+		r.locked(func() { r.takeBack(a) })
+		return
+	}
+	if t := a.track; t != nil {
+		defer r.locked(func() { t.answered = time.Now() })
+	}
+	if a.live {
+		r.forward(w, request, c, a)
+		return
+	}
+	if r.opts.Fork != nil && !r.copyToChild(w, request, c, a, start) {
+		return
+	}
+	if r.opts.Speed == 0 {
+		dropRetryWait(&a.recorded.Response)
+	}
+	err := playback.Serve(w, request, a.recorded.Exchange, r.opts.Speed)
+	if divergence, ok := errors.AsType[*playback.Divergence](err); ok {
+		r.locked(func() { r.socketMiss(a, divergence) })
+	}
+}
+
+func (r *Replayer) locked(do func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	do()
+}
+
+// dropRetryWait lets an SDK retry a recorded failure at once. They take a wait of 0 for none given.
+func dropRetryWait(response *cassettes.Response) {
+	status := response.Status
+	if status < http.StatusInternalServerError && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && status != http.StatusConflict {
+		return
+	}
+	header := http.Header{}
+	playback.CopyHeader(header, response.Header)
+	header.Set("Retry-After-Ms", "1")
+	if header.Get("Retry-After") != "" {
+		header.Set("Retry-After", "0")
+	}
+	response.Header = header
+}
+
+// refuse sends the error in the form that SDKs show, with the whole explanation beside it.
+func refuse(w http.ResponseWriter, miss *Miss) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Should-Retry", "false")
+	w.WriteHeader(http.StatusBadRequest)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]any{ // a client that has left needs no answer
+		"type":  "error",
+		"error": map[string]string{"type": "trialtape_miss", "message": "trialtape: " + miss.String()},
+		"miss":  miss,
+	})
+}

@@ -1,0 +1,211 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/trialtape/trialtape/cassettes/dialect"
+)
+
+// A Summary says how a replay has gone.
+type Summary struct {
+	Exact      int `json:"exact"`
+	Ambiguous  int `json:"ambiguous"`
+	Diverged   int `json:"diverged"`
+	Forked     int `json:"forked"`
+	Unfinished int `json:"unfinished"`
+	NotStarted int `json:"not_started"`
+
+	Calls  Calls         `json:"calls"`
+	Trials []TrialReport `json:"trials"`
+	// Misses has an entry for each cause, and Pinned one for each way in which pinned calls differed.
+	Misses []Cause `json:"misses"`
+	Pinned []Cause `json:"pinned"`
+	// Needed counts the calls that matched only through each ignored path or mask.
+	Needed map[string]int `json:"needed"`
+	// In a fork, TokensSaved counts those of the replayed calls, and TokensSpent those of the live ones.
+	TokensSaved *dialect.Usage `json:"tokens_saved,omitempty"`
+	TokensSpent *dialect.Usage `json:"tokens_spent,omitempty"`
+	Damage      string         `json:"damage,omitempty"` // why part of the cassette could not be read
+}
+
+// Calls counts calls by how they were answered.
+type Calls struct {
+	Replayed   int `json:"replayed"` // OutOfOrder and Pinned among them
+	OutOfOrder int `json:"out_of_order"`
+	Pinned     int `json:"pinned"`
+	Upstream   int `json:"upstream"`
+	Missed     int `json:"missed"`
+}
+
+// Outcome is what became of a trial.
+type Outcome string
+
+// The outcomes.
+const (
+	Exact      Outcome = "exact"       // played whole, and no choice was a guess
+	Ambiguous  Outcome = "ambiguous"   // a reply may have gone to another trial's client
+	Diverged   Outcome = "diverged"    // one of its calls missed
+	Forked     Outcome = "forked"      // some of its calls went upstream
+	Unfinished Outcome = "unfinished"  // the harness stopped calling before the recording's end
+	NotStarted Outcome = "not_started" // the harness never opened it
+)
+
+// A TrialReport is one selected trial's part in a replay.
+type TrialReport struct {
+	Task     string  `json:"task"`
+	Trial    int     `json:"trial"`
+	Outcome  Outcome `json:"outcome"`
+	Reason   string  `json:"reason,omitempty"`
+	Recorded int     `json:"recorded_calls"`
+	Calls    Calls   `json:"calls"`
+}
+
+// A Cause groups the calls that differed from the recording in one way.
+type Cause struct {
+	Calls  int      `json:"calls"`
+	Trials []string `json:"trials"`
+	First  *Miss    `json:"first"`
+}
+
+// Err returns nil unless a call missed, a trial is ambiguous, or the cassette is damaged.
+func (s *Summary) Err() error {
+	switch {
+	case s.Damage != "":
+		return fmt.Errorf("the cassette cannot be read: %s", s.Damage)
+	case len(s.Misses) > 0:
+		return fmt.Errorf("%d of the calls missed; the first: %s", s.Calls.Missed, s.Misses[0].First)
+	}
+	for _, t := range s.Trials {
+		if t.Outcome == Ambiguous {
+			return fmt.Errorf("%d of the trials are ambiguous; the first is %s/%d: %s", s.Ambiguous, t.Task, t.Trial, t.Reason)
+		}
+	}
+	return nil
+}
+
+type tally struct {
+	calls          Calls
+	misses, pinned []*Cause
+	needed         map[string]int
+	saved, spent   dialect.Usage
+	holds          int
+	retriedMiss    bool // which shows that this harness does not give a trial up at once
+	damage         error
+}
+
+// count adds an answered call, or with -1 takes it away again.
+func (r *Replayer) count(a *answer, n int) {
+	counts := []*Calls{&r.tally.calls}
+	if a.track != nil {
+		counts = append(counts, &a.track.calls)
+	}
+	for _, calls := range counts {
+		switch {
+		case a.live:
+			calls.Upstream += n
+			continue
+		case a.pinned:
+			calls.Pinned += n
+		case a.outOfOrder:
+			calls.OutOfOrder += n
+		}
+		calls.Replayed += n
+	}
+	if r.opts.Fork != nil && !a.live && n > 0 {
+		r.tally.saved.Add(r.replyOf(a.recorded.Exchange).Usage)
+	}
+}
+
+// countMiss reports whether the miss is the first of its cause.
+func (r *Replayer) countMiss(m *Miss) bool {
+	r.tally.calls.Missed++
+	if m.track != nil {
+		m.track.calls.Missed++
+	}
+	return addTo(&r.tally.misses, m)
+}
+
+func addTo(causes *[]*Cause, m *Miss) (isNew bool) {
+	at := slices.IndexFunc(*causes, func(c *Cause) bool { return c.First.Cause == m.Cause })
+	if isNew = at < 0; isNew {
+		at, *causes = len(*causes), append(*causes, &Cause{First: m, Trials: []string{}})
+	}
+	cause := (*causes)[at]
+	if cause.Calls++; m.track != nil && !slices.Contains(cause.Trials, m.Trial) {
+		cause.Trials = append(cause.Trials, m.Trial)
+	}
+	return isNew
+}
+
+// noteDifferences keeps what was let pass in answering a call.
+func (r *Replayer) noteDifferences(c *call, a *answer) {
+	differences, needed := r.rules.Diff(&a.recorded.Request, c.request)
+	for _, rule := range needed {
+		if r.tally.needed == nil {
+			r.tally.needed = map[string]int{}
+		}
+		r.tally.needed[rule]++
+	}
+	if len(differences) == 0 {
+		return
+	}
+	m := newMiss(Changed, causeOf(c.role, differences))
+	if m.Exchange, m.Role = a.recorded.Index, c.role; a.track != nil {
+		m.at(a.track, a.step)
+	}
+	if addTo(&r.tally.pinned, m) {
+		m.Differences = describe(differences)
+	}
+}
+
+// Summary reports on the replay so far.
+func (r *Replayer) Summary() *Summary {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s := &Summary{Calls: r.tally.calls, Trials: []TrialReport{}, Misses: copyCauses(r.tally.misses), Pinned: copyCauses(r.tally.pinned), Needed: map[string]int{}}
+	maps.Copy(s.Needed, r.tally.needed)
+	if r.opts.Fork != nil {
+		s.TokensSaved, s.TokensSpent = new(r.tally.saved), new(r.tally.spent)
+	}
+	if r.tally.damage != nil {
+		s.Damage = r.tally.damage.Error()
+	}
+	counts := map[Outcome]*int{Exact: &s.Exact, Ambiguous: &s.Ambiguous, Diverged: &s.Diverged, Forked: &s.Forked, Unfinished: &s.Unfinished, NotStarted: &s.NotStarted}
+	for _, t := range r.tracks {
+		outcome, reason := t.outcome()
+		*counts[outcome]++
+		s.Trials = append(s.Trials, TrialReport{Task: t.Task, Trial: t.Number, Outcome: outcome, Reason: reason, Recorded: len(t.steps), Calls: t.calls})
+		if t.miss == nil && t.suspect != nil {
+			cause := &s.Misses[slices.IndexFunc(s.Misses, func(c Cause) bool { return c.First.Cause == t.suspect.Cause })]
+			cause.Trials = append(cause.Trials, t.Name())
+		}
+	}
+	return s
+}
+
+func copyCauses(causes []*Cause) []Cause {
+	copies := []Cause{}
+	for _, c := range causes {
+		copies = append(copies, Cause{c.Calls, slices.Clone(c.Trials), c.First})
+	}
+	return copies
+}
+
+func (t *track) outcome() (Outcome, string) {
+	switch m := cmp.Or(t.miss, t.suspect); {
+	case m != nil:
+		return Diverged, fmt.Sprintf("%s, at turn %d", m.Cause, m.Turn)
+	case t.calls.Upstream > 0:
+		return Forked, ""
+	case !t.started:
+		return NotStarted, ""
+	case t.doubt != "":
+		return Ambiguous, t.doubt
+	case !t.done():
+		return Unfinished, fmt.Sprintf("the %s's call at turn %d never came", t.steps[t.next].Role, t.steps[t.next].Turn)
+	}
+	return Exact, ""
+}

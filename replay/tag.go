@@ -1,0 +1,42 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+)
+
+// trackOfTag returns the track that a tag stands for, or nil.
+func (r *Replayer) trackOfTag(tag string) *track {
+	if t := r.byTag[tag]; t != nil {
+		return t
+	}
+	task, _, err := trials.ParseName(tag)
+	if err != nil {
+		return r.byTag[tag+"/0"]
+	}
+	if r.opts.Trials == nil {
+		return nil
+	}
+	// A harness that runs only the selected trials numbers them from 0 again.
+	var found *track
+	for _, t := range r.tracks {
+		if t.Task == task && !t.started && !t.tagged && (found == nil || t.Number > found.Number) {
+			found = t
+		}
+	}
+	return found
+}
+
+func (r *Replayer) bind(tag string, t *track) {
+	r.byTag[tag], t.tagged = t, true
+}
+
+// mayAdopt reports whether an unknown tag may be the harness's name for a trial that was recorded without one.
+func (r *Replayer) mayAdopt(tag string) bool {
+	task, _, err := trials.ParseName(tag)
+	if err != nil {
+		task = tag
+	}
+	return !slices.ContainsFunc(r.run.Trials, func(t *trials.Trial) bool { return t.Task == task || t.NamedBy == trials.ByTag })
+}
