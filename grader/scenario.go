@@ -30,10 +30,8 @@ func briefingOf(t *trials.Trial, solo bool) briefing {
 	if solo {
 		prompt = t.Agent.Prompt
 	}
-	for _, marks := range [][2]string{{"<scenario>\n", "</scenario>"}, {"<ticket>\n", "</ticket>"}, {"\nInstruction: ", "\nRules:"}} {
-		if _, rest, ok := strings.Cut(prompt, marks[0]); ok && strings.Contains(rest, marks[1]) {
-			return briefing{squeeze(rest[:strings.LastIndex(rest, marks[1])]), true}
-		}
+	if scenario, marked := trials.ScenarioIn(prompt); marked {
+		return briefing{squeeze(scenario), true}
 	}
 	if solo && len(t.Calls) == 0 { // a results file keeps only the policy
 		return briefing{}

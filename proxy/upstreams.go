@@ -20,6 +20,9 @@ var builtInUpstreams = map[string]string{
 	"gemini":    "https://generativelanguage.googleapis.com",
 }
 
+// BuiltInUpstreams returns the names that need no option, and their URLs.
+func BuiltInUpstreams() map[string]string { return maps.Clone(builtInUpstreams) }
+
 var (
 	upstreamName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
 	endingInV1   = regexp.MustCompile(`/v\d\w*$`)

@@ -41,7 +41,7 @@ type harness struct {
 }
 
 var stock = harness{
-	userPrompt:  "You play a customer of a bike shop. Say ###STOP### to end.\n<scenario>%s</scenario>",
+	userPrompt:  "You play a customer of a bike shop. Say ###STOP### to end.\n<scenario>\n%s</scenario>",
 	agentPrompt: "You help customers of a bike shop. Always ask for the frame number before any refund.",
 	model:       "small",
 }

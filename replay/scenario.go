@@ -33,7 +33,7 @@ func (r *Replayer) learnPlaces() (*places, error) {
 	}
 	head, tail := sharedEnds(prompts)
 	for i, trial := range r.run.Trials {
-		scenario, marked := markedScenario(prompts[i])
+		scenario, marked := trials.ScenarioIn(prompts[i])
 		if !marked {
 			scenario = prompts[i][head : len(prompts[i])-tail]
 		}
@@ -45,18 +45,6 @@ func (r *Replayer) learnPlaces() (*places, error) {
 		p.scenarios = slices.DeleteFunc(p.scenarios, func(scenario string) bool { return scenario == "" }) // every request holds that one
 	}
 	return p, nil
-}
-
-// markedScenario finds the scenario in a τ harness's prompt.
-func markedScenario(prompt string) (string, bool) {
-	for _, marks := range [][2]string{{"<scenario>", "</scenario>"}, {"<ticket>", "</ticket>"}, {"Instruction:", "\nRules:"}} {
-		if at := strings.LastIndex(prompt, marks[0]); at >= 0 {
-			if scenario, _, found := strings.Cut(prompt[at+len(marks[0]):], marks[1]); found {
-				return scenario, true
-			}
-		}
-	}
-	return "", false
 }
 
 // sharedEnds measures the whole lines with which all prompts begin, and end. Any other harness's scenario lies between.

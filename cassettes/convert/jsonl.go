@@ -70,6 +70,12 @@ func WriteJSONL(w io.Writer, all []*trials.Trial) error {
 	return out.Flush()
 }
 
+// MarshalTurns returns a trial's turns as [WriteJSONL] spells them.
+func MarshalTurns(t *trials.Trial) json.RawMessage {
+	turns, _ := json.Marshal(lineOf(t).Turns) // it holds only text and numbers
+	return turns
+}
+
 func lineOf(t *trials.Trial) trialLine {
 	line := trialLine{Task: t.Task, Trial: t.Number, NamedBy: t.NamedBy, Turns: make([]turnLine, len(t.Turns))}
 	usage := map[trials.Role]*dialect.Usage{}

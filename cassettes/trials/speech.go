@@ -59,6 +59,16 @@ func PromptRole(prompt string, hasTools bool) Role {
 	return ""
 }
 
+// ScenarioIn returns the scenario or ticket in a prompt, where the τ harnesses' marks set it apart.
+func ScenarioIn(prompt string) (string, bool) {
+	for _, marks := range [][2]string{{scenarioMark + "\n", "</scenario>"}, {"<ticket>\n", "</ticket>"}, {"\n" + instructionMark + " ", "\nRules:"}} {
+		if _, rest, ok := strings.Cut(prompt, marks[0]); ok && strings.Contains(rest, marks[1]) {
+			return rest[:strings.LastIndex(rest, marks[1])], true
+		}
+	}
+	return "", false
+}
+
 func replyTraits(reply *dialect.Message) traits {
 	var found traits
 	if strings.Contains(reply.Text, stopToken) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -62,13 +63,41 @@ type benchedRun struct {
 	console *console
 }
 
-// name gives tasks to the trials that have none, if there is a bench. It is for show and replay.
-func (f *benchFlags) name(c *console, run *trials.Run) error {
-	if f.dir == "" || !slices.ContainsFunc(run.Trials, func(t *trials.Trial) bool { return t.NamedBy == trials.Unnamed }) {
-		return nil
+// openNamed opens a run, as an outline if that will do, and names its trials by the bench if there is one.
+func (f *benchFlags) openNamed(c *console, flags *runFlags, paths []string, outline bool) (*trials.Run, error) {
+	if f.dir != "" {
+		if _, err := bench.Open(f.dir); err != nil {
+			return nil, err
+		}
 	}
-	_, err := f.open(c, run)
-	return err
+	run, err := openRun(c, paths, trials.Options{Results: flags.results, Outline: outline && f.dir == ""})
+	if err != nil || f.dir == "" || !slices.ContainsFunc(run.Trials, func(t *trials.Trial) bool { return t.NamedBy == trials.Unnamed }) {
+		return run, err
+	}
+	if _, err := f.open(c, run); err != nil {
+		closeRun(run)
+		return nil, err
+	}
+	return run, nil
+}
+
+// failedTrials goes by the recorded rewards, and regrades only where there are none.
+func (f *benchFlags) failedTrials(c *console, run *trials.Run) (failed []*trials.Trial, err error) {
+	if slices.ContainsFunc(run.Trials, func(t *trials.Trial) bool { return t.Recorded != nil }) {
+		return slices.DeleteFunc(slices.Clone(run.Trials), func(t *trials.Trial) bool {
+			return t.Recorded == nil || t.Recorded.Reward != nil && *t.Recorded.Reward == 1
+		}), nil
+	}
+	if f.dir == "" {
+		return nil, fmt.Errorf("%s holds no rewards, so --failed needs --results FILE or --bench DIR", run.Name)
+	}
+	_, _, graded, err := f.graded(c, run)
+	for _, one := range graded {
+		if one.Reward != nil && !one.Passed() {
+			failed = append(failed, one.Trial)
+		}
+	}
+	return failed, err
 }
 
 // open finds the run's domain and tasks, and names its unnamed trials in place.
@@ -172,6 +201,22 @@ func (f *benchFlags) graded(c *console, run *trials.Run) (*benchedRun, *grader.G
 		return nil, nil, nil, err
 	}
 	return b, g, b.regrade(g), nil
+}
+
+// scorecard gathers the verdicts, with the leads on the simulator. reviewer may name a model to add its own.
+func (b *benchedRun) scorecard(ctx context.Context, graded []*grader.Graded, basis scorecard.Basis, reviewer string) (*scorecard.Card, error) {
+	all := make([]*trials.Trial, len(graded))
+	for i, one := range graded {
+		all[i] = one.Trial
+	}
+	found, err := b.flags.findLeads(ctx, b.console, all, reviewer)
+	if err != nil {
+		return nil, err
+	}
+	card := scorecard.Of(b.Run, graded, basis)
+	card.WithholdIfSelected(b.Run)
+	card.AddLeads(found)
+	return card, nil
 }
 
 // basis says what a score of this run rests on.

@@ -31,7 +31,7 @@ type grading struct {
 
 	compareTasks, labels, judge string
 	fixes                       []string
-	recorded, json, all         bool
+	recorded, json, all, review bool
 	volume                      int
 }
 
@@ -67,6 +67,7 @@ Fixes, each of which departs from the reference grader:
 	flags.StringVar(&g.compareTasks, "compare-tasks", "", "count flips from the tasks in `OLD`, not from recorded rewards")
 	flags.StringSliceVar(&g.fixes, "fix", nil, "turn on the grader fixes `NAMES`, or all")
 	flags.StringVar(&g.judge, "judge", "", "ask `MODEL` for the verdicts that are missing, and keep them")
+	flags.BoolVar(&g.review, "review", false, "with --judge, have it review the simulator's turns too")
 	flags.BoolVar(&g.recorded, "recorded", false, "take rewards as they are, from results or from CSV or JSONL of task, trial and reward")
 	flags.StringVar(&g.labels, "labels", "", "count the grader's mistakes against the labels in `FILE`")
 	flags.IntVar(&g.volume, "volume", 1000, "say how many of `N` conversations a day would fail")
@@ -118,6 +119,9 @@ func (g *grading) do(ctx context.Context, stdout io.Writer) (err error) {
 }
 
 func (g *grading) checkFlags() error {
+	if g.review && g.judge == "" {
+		return usageError("--review needs --judge MODEL")
+	}
 	if g.volume < 1 {
 		return usageError("--volume must be 1 or more")
 	}
@@ -181,9 +185,15 @@ func (g *grading) regrade(ctx context.Context) (*scorecard.Card, error) {
 			graded = b.regrade(marker)
 		}
 	}
-	card := scorecard.Of(run, graded, basis)
-	card.JudgeCalls = calls
-	return card, nil
+	reviewer := ""
+	if g.review {
+		reviewer = g.judge
+	}
+	card, err := b.scorecard(ctx, graded, basis, reviewer)
+	if err == nil {
+		card.JudgeCalls = calls
+	}
+	return card, err
 }
 
 func (g *grading) takeRecorded() (*scorecard.Card, error) {
@@ -211,7 +221,9 @@ func (g *grading) takeRecorded() (*scorecard.Card, error) {
 		row.Tags = tags[t.Task]
 		rows = append(rows, row)
 	}
-	return scorecard.OfRows(run.Name, g.ofShard(rows), basis), nil
+	card := scorecard.OfRows(run.Name, g.ofShard(rows), basis)
+	card.WithholdIfSelected(run)
+	return card, nil
 }
 
 // readRows reads the paths as tables, once they have failed to open as a run.

@@ -27,6 +27,11 @@ func (p cardPrinter) print() {
 		p.mismatches()
 		p.unclear()
 		p.noVerdicts()
+		p.leads()
+	}
+	if p.card.Basis.Selected {
+		p.out.Printf("\n%s Only chosen trials were forked, so it gets no score. %s of them passed.\n",
+			terminal.Warn("This is a selected sample."), terminal.Number(p.card.Counts.Passed))
 	}
 	if len(p.card.Curve) > 0 {
 		p.tags()
@@ -101,6 +106,10 @@ func (p cardPrinter) reading() {
 			line += fmt.Sprintf("; they have %d to %d trials, and each weighs the same", counts.FewestTrials, counts.MostTrials)
 		}
 		rows = append(rows, [2]string{"Tasks", line})
+	}
+	if clean := card.WithoutLeads; clean != nil && len(clean.Curve) > 0 {
+		rows = append(rows, [2]string{"Leads", fmt.Sprintf("pass^1 is %s without the %s in which the simulator may have erred",
+			clean.Curve[0].PassHat, terminal.Count(counts.Trials-clean.Counts.Trials, "trial"))})
 	}
 	if fit := card.Fit; fit != nil {
 		rows = append(rows, [2]string{"Fit", fmt.Sprintf("as if %.0f%% of tasks always pass and the rest pass %.0f%% of the time (illustrative)", 100*fit.F, 100*fit.Q)})

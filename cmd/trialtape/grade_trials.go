@@ -226,3 +226,8 @@ func (p cardPrinter) noVerdicts() {
 	found = p.card.Where(func(t *scorecard.Trial) bool { return t.AwaitsJudge })
 	p.list(terminal.Warn("No verdict without a judge for "+terminal.Count(len(found), "trial")+"; --judge MODEL asks one:"), found, reasonOf)
 }
+
+func (p cardPrinter) leads() {
+	found := p.card.Where(func(t *scorecard.Trial) bool { return len(t.Leads) > 0 })
+	p.list(terminal.Warn("The simulator may have erred in "+terminal.Count(len(found), "trial")+":"), found, func(t *scorecard.Trial) string { return t.Leads[0].String() })
+}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -105,16 +106,21 @@ func (f *recordFlags) run(c *console, command *cobra.Command, args []string) err
 }
 
 func (f *recordFlags) create(harness []string) (*cassettes.Writer, error) {
-	var keys redact.Keys
-	keys.Environment(os.Environ())
-	info := cassettes.Info{
-		Creator: "trialtape " + productVersion(), Command: keys.Command(harness), Upstreams: f.serve.notedUpstreams(), Witness: f.witness.on,
-	}
+	info := newInfo(harness, f.serve.notedUpstreams())
+	info.Witness = f.witness.on
 	writer, err := cassettes.Create(f.output.path, info, cassettes.WriteOptions{Overwrite: f.output.overwrite, Append: f.append, Sync: f.sync})
 	if errors.Is(err, cassettes.ErrExists) {
 		return nil, fmt.Errorf("%s exists; choose another name, add --overwrite, or add --append if its recorder was killed", f.output.path)
 	}
 	return writer, damageIsNo(err)
+}
+
+func newInfo(harness []string, upstreams map[string]string) cassettes.Info {
+	var keys redact.Keys
+	keys.Environment(os.Environ())
+	info := cassettes.Info{Creator: "trialtape " + productVersion(), Command: keys.Command(harness), Upstreams: map[string]string{}}
+	maps.Copy(info.Upstreams, upstreams)
+	return info
 }
 
 // A recording is one run of the command.
@@ -142,9 +148,9 @@ func (r *recording) count(x *cassettes.Exchange) {
 func (r *recording) finish(status int) error {
 	path := r.flags.output.path
 	if r.calls.Load() == 0 && r.recorder.Err() == nil && len(r.harness) > 0 {
-		return r.noCall(status)
+		return r.flags.serve.noCall(r.harness[0], status, "recorded")
 	}
-	attachErr := r.attachResults()
+	attachErr := attachResults(r.console, r.recorder, r.flags.results, r.harness, r.started)
 	if err := cmp.Or(sealCassette(r.writer), r.recorder.Err()); err != nil {
 		if r.recorder.Err() == nil {
 			return err
@@ -166,22 +172,22 @@ func (r *recording) finish(status int) error {
 	return harnessStatus(status)
 }
 
-func (r *recording) noCall(status int) error {
+func (f *serveFlags) noCall(program string, status int, done string) error {
 	if status != 0 {
-		return &exitError{status, fmt.Errorf("%s ended with status %d and made no call, so nothing was recorded", r.harness[0], status)}
+		return &exitError{status, fmt.Errorf("%s ended with status %d and made no call, so nothing was %s", program, status, done)}
 	}
 	causes := "its client ignores HTTPS_PROXY (Node before 22.21, aiohttp, Java, Go calling localhost: try --route base-url), it does not trust the CA"
-	if r.flags.serve.route == routeBaseURL {
+	if f.route == routeBaseURL {
 		causes = "it sets its own base URL or reads no such variable (try --route proxy)"
 	}
-	return fmt.Errorf("%s made no call through the proxy, so nothing was recorded; likely causes: %s, it runs in a container, or it answered from a cache or resumed a finished run", r.harness[0], causes)
+	return fmt.Errorf("%s made no call through the proxy, so nothing was %s; likely causes: %s, it runs in a container, or it answered from a cache or resumed a finished run", program, done, causes)
 }
 
-func (r *recording) attachResults() error {
-	if r.flags.results == "" {
+func attachResults(c *console, recorder *proxy.Recorder, pattern string, harness []string, started time.Time) error {
+	if pattern == "" {
 		return nil
 	}
-	path, modified, err := newestMatch(r.flags.results)
+	path, modified, err := newestMatch(pattern)
 	if err != nil {
 		return err
 	}
@@ -192,13 +198,13 @@ func (r *recording) attachResults() error {
 	if _, err := trials.ParseResults(path, bytes.NewReader(content)); err != nil {
 		return err
 	}
-	if coarsestClock := 2 * time.Second; modified.Before(r.started.Add(-coarsestClock)) {
-		r.warn(path + " is older than this recording; it was attached, but may be another run's")
+	if coarsestClock := 2 * time.Second; modified.Before(started.Add(-coarsestClock)) {
+		c.warn(path + " is older than this recording; it was attached, but may be another run's")
 	}
-	if path != r.flags.results {
-		r.log.Printf("Attached %s.\n", path)
+	if path != pattern {
+		c.log.Printf("Attached %s.\n", path)
 	}
-	return r.recorder.AttachResults(content, os.Environ(), r.harness)
+	return recorder.AttachResults(content, os.Environ(), harness)
 }
 
 // newestMatch takes a pattern, since harnesses put the time in a results file's name.

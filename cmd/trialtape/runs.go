@@ -25,11 +25,6 @@ func (f *runFlags) open(c *console, paths []string) (*trials.Run, error) {
 	return openRun(c, paths, trials.Options{Results: f.results})
 }
 
-// outline is open for a command that can do with the cassette's own list of trials.
-func (f *runFlags) outline(c *console, paths []string) (*trials.Run, error) {
-	return openRun(c, paths, trials.Options{Results: f.results, Outline: true})
-}
-
 func openRun(c *console, paths []string, opts trials.Options) (*trials.Run, error) {
 	progress := c.log.Progress("Reading")
 	opts.Progress = progress.Update

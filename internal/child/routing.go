@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -123,6 +124,16 @@ func setPlaceholders(set *variables) {
 	if name := "LITELLM_LOCAL_MODEL_COST_MAP"; os.Getenv(name) == "" {
 		set.add(name, "True")
 	}
+}
+
+// KeysFor returns the variables that may hold a real key for a built-in upstream, and whether one is set.
+func KeysFor(upstream string) (names []string, present bool) {
+	for _, keys := range keyVariables {
+		if keys.set[0] == strings.ToUpper(upstream)+"_API_KEY" {
+			names = slices.Concat(keys.set, keys.unless)
+		}
+	}
+	return names, slices.ContainsFunc(names, func(name string) bool { return os.Getenv(name) != "" && os.Getenv(name) != PlaceholderKey })
 }
 
 func anyIsSet(names []string) bool {

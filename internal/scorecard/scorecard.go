@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trialtape/trialtape/cassettes"
 	"github.com/trialtape/trialtape/cassettes/trials"
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/grader"
+	"github.com/trialtape/trialtape/grader/leads"
 	"github.com/trialtape/trialtape/grader/stats"
 	"github.com/trialtape/trialtape/internal/sheet"
 )
@@ -28,7 +30,9 @@ type Card struct {
 	// JudgeVerdicts counts the verdicts that bear on a reward, by their source.
 	JudgeVerdicts map[string]int `json:"judge_verdicts,omitempty"`
 	JudgeCalls    int            `json:"judge_calls"`
-	Trials        []Trial        `json:"trials"`
+	// WithoutLeads is the score of the trials with no lead on a simulator's error; nil when none has one.
+	WithoutLeads *stats.Score `json:"without_simulator_leads,omitempty"`
+	Trials       []Trial      `json:"trials"`
 }
 
 // Basis is what the score rests on.
@@ -46,6 +50,8 @@ type Basis struct {
 	// Split is set when trials were named among the tasks of one split only.
 	Split string `json:"identified_in_split,omitempty"`
 	Shard string `json:"shard,omitempty"`
+	// Selected is set for a fork of chosen trials, whose score is not that of a run.
+	Selected bool `json:"selected_sample,omitempty"`
 }
 
 // Tasks identifies a version of the tasks.
@@ -105,6 +111,7 @@ type Trial struct {
 	Flip            *grader.Flip `json:"flip,omitempty"`
 	AwaitsJudge     bool         `json:"awaits_judge,omitempty"`
 	Tags            []string     `json:"tags,omitempty"`
+	Leads           []leads.Lead `json:"simulator_leads,omitempty"`
 	*grader.Verdict              // nil for a reward taken as recorded
 
 	row stats.Row
@@ -157,6 +164,29 @@ func Of(run *trials.Run, graded []*grader.Graded, basis Basis) *Card {
 		card.Before = &stats.Summarize(before).Score
 	}
 	return card
+}
+
+// AddLeads gives each trial its leads, in the card's order, and scores the trials that have none.
+func (c *Card) AddLeads(found [][]leads.Lead) {
+	var clean []stats.Row
+	for i := range c.Trials {
+		if c.Trials[i].Leads = found[i]; len(found[i]) == 0 {
+			clean = append(clean, c.Trials[i].row)
+		}
+	}
+	if len(clean) < len(c.Trials) && !c.Basis.Selected {
+		c.WithoutLeads = &stats.Summarize(clean).Score
+	}
+}
+
+// WithholdIfSelected takes the score off a fork of chosen trials: a second try at the failures is no sample of a run.
+func (c *Card) WithholdIfSelected(run *trials.Run) {
+	if run.Cassette == nil || !slices.ContainsFunc(run.Cassette.Parts(), func(p cassettes.Part) bool { return p.Info.Fork != nil && p.Info.Fork.Selected }) {
+		return
+	}
+	c.Basis.Selected = true
+	c.PassHatK, c.PassAtK, c.Curve, c.ByTag = map[int]*float64{}, map[int]*float64{}, []stats.Point{}, []stats.Tag{}
+	c.Fit, c.ErroredDropped, c.Before = nil, nil, nil
 }
 
 func (c *Card) addControl(one *grader.Graded) {

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+// eachFlags run a process for each trial.
+type eachFlags struct {
+	on    bool
+	jobs  int
+	shard shard
+}
+
+func (f *eachFlags) add(command *cobra.Command) {
+	command.Flags().BoolVar(&f.on, "each", false, "run the command once for each trial, pinned to it; {task} and {trial} are filled in")
+	command.Flags().IntVarP(&f.jobs, "jobs", "j", 1, "with --each, run `N` at a time")
+	f.shard.add(command)
+}
+
+func (f *eachFlags) check(harness []string) error {
+	switch {
+	case f.on && len(harness) == 0:
+		return usageError("--each needs a command after --")
+	case f.jobs < 1:
+		return usageError("--jobs must be 1 or more")
+	case !f.on && f.shard.count > 0:
+		return usageError("--shard acts only with --each")
+	}
+	return nil
+}
+
+// choose narrows the selected trials, of which nil means all, to those that get a process.
+func (f *eachFlags) choose(run *trials.Run, selected, harness []string) ([]string, error) {
+	if !f.on {
+		return selected, nil
+	}
+	chosen := f.shard.keep(run.Trials)
+	if selected != nil {
+		chosen = slices.DeleteFunc(chosen, func(t *trials.Trial) bool { return !slices.Contains(selected, t.Name()) })
+	}
+	command := strings.Join(harness, " ")
+	for _, t := range chosen {
+		switch {
+		case !strings.Contains(command, "{task}"):
+		case t.NamedBy == trials.Unnamed:
+			return nil, fmt.Errorf("the task of trial %s is not known, so {task} cannot be filled in; give --results FILE", t.Name())
+		case strings.HasPrefix(t.Task, "-") || isShell(harness) && strings.ContainsAny(t.Task, "$`\"'\\;&|<>()\n"):
+			// The name is the cassette's word, and a cassette may not run code.
+			return nil, fmt.Errorf("the task name %q is not safe to put in this command; use \"$TRIALTAPE_EACH_TASK\" in a shell in place of {task}", t.Task)
+		}
+	}
+	return namesOf(chosen), nil
+}
+
+// isShell reports whether {task} stands inside a longer script, as after sh -c.
+func isShell(harness []string) bool {
+	return slices.ContainsFunc(harness, func(arg string) bool { return strings.Contains(arg, "{task}") && strings.ContainsAny(arg, " ;(") })
+}
+
+// run returns the first exit status that is not 0.
+func (f *eachFlags) run(s *service, names, harness []string) (status int, err error) {
+	defer s.drain()
+	var mu sync.Mutex
+	group, ctx := errgroup.WithContext(s.interrupted)
+	group.SetLimit(f.jobs)
+	for _, name := range names {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return nil
+			}
+			task, number, _ := trials.ParseName(name) // it is a trial's own name
+			fill := strings.NewReplacer("{task}", task, "{trial}", strconv.Itoa(number))
+			args := []string{harness[0]}
+			for _, arg := range harness[1:] {
+				args = append(args, fill.Replace(arg))
+			}
+			var kept bytes.Buffer // so that the output of jobs does not mix
+			output := io.Writer(&kept)
+			if f.jobs == 1 {
+				output = s.command.OutOrStdout()
+			}
+			ended, err := s.runPinned(ctx, name, args, []string{"TRIALTAPE_EACH_TASK=" + task, "TRIALTAPE_EACH_TRIAL=" + strconv.Itoa(number)}, output)
+			mu.Lock()
+			defer mu.Unlock()
+			_, _ = kept.WriteTo(s.command.OutOrStdout())
+			if status = cmp.Or(status, ended); ended != 0 {
+				s.logf("%s\n", terminal.Warn(fmt.Sprintf("The command for %s ended with status %d.", name, ended)))
+			}
+			return err
+		})
+	}
+	err = group.Wait()
+	return status, err
+}

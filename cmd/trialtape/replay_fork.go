@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/child"
+	"github.com/trialtape/trialtape/internal/terminal"
+	"github.com/trialtape/trialtape/proxy"
+	"github.com/trialtape/trialtape/replay"
+)
+
+const unlimited = -1
+
+// forkFlags let some of a replay's calls go upstream.
+type forkFlags struct {
+	live               []string
+	fromTurn, maxCalls int
+	results            string
+}
+
+func (f *forkFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringSliceVar(&f.live, "live", nil, "send the changed calls of `ROLES` upstream, and write a fork to -o")
+	flags.IntVar(&f.fromTurn, "from-turn", unlimited, "with --live, branch the chosen trials at turn `N`, as show numbers them")
+	flags.IntVar(&f.maxCalls, "max-live-calls", unlimited, "with --live, send at most `N` calls upstream")
+	flags.Lookup("from-turn").DefValue, flags.Lookup("max-live-calls").DefValue = "0", "0" // so that help shows no default
+}
+
+func (f *forkFlags) check(replaying *replayFlags, output *outputFlags, inputs []string) error {
+	switch {
+	case len(f.live) == 0 && (f.fromTurn != unlimited || f.maxCalls != unlimited || f.results != "" || output.path != ""):
+		return usageError("-o, --from-turn, --max-live-calls and --fork-results act only with --live")
+	case len(f.live) == 0:
+		return nil
+	case f.fromTurn < unlimited || f.maxCalls < unlimited:
+		return usageError("--from-turn and --max-live-calls cannot be below 0")
+	case f.fromTurn != unlimited && len(replaying.trials) == 0 && !replaying.failed:
+		return usageError("--from-turn needs --trial or --failed, to say which trials to branch")
+	}
+	return output.check(inputs...)
+}
+
+// options returns the fork that the flags ask for, and what its cassette says of it.
+func (f *forkFlags) options(run *trials.Run, selected []string) (*replay.Fork, *cassettes.Fork) {
+	fork := &replay.Fork{Live: rolesOf(f.live)}
+	if f.fromTurn != unlimited {
+		fork.FromTurn = &f.fromTurn
+	}
+	if f.maxCalls != unlimited {
+		fork.MaxLiveCalls = &f.maxCalls
+	}
+	noted := &cassettes.Fork{Parent: run.Cassette.Digest(), LiveRoles: f.live}
+	if selected != nil && len(selected) < len(run.Trials) {
+		noted.Selected, noted.Trials = true, selected
+	}
+	if parent := run.Cassette.Info().Fork; parent != nil && parent.Selected {
+		noted.Selected = true
+	}
+	return fork, noted
+}
+
+// A forkChild is the cassette that a fork writes. nil stands for no fork.
+type forkChild struct {
+	writer   *cassettes.Writer
+	recorder *proxy.Recorder
+	path     string
+	results  string
+	selected bool
+	started  time.Time
+}
+
+// start creates the child and puts the fork in opts.
+func (f *forkFlags) start(run *trials.Run, opts *replay.Options, output *outputFlags, serve *serveFlags, harness []string) (*forkChild, error) {
+	if len(f.live) == 0 || run.Cassette == nil {
+		return nil, nil
+	}
+	fork, noted := f.options(run, opts.Trials)
+	allowed := upstreamsByHost(serve.upstreams)
+	fork.Allow = func(address *url.URL) bool { return allowed[originOf(address)] != "" }
+	if err := checkLiveHosts(run, fork.Live, allowed, serve.upstreams, len(harness) > 0); err != nil {
+		return nil, err
+	}
+	info := newInfo(harness, run.Cassette.Info().Upstreams)
+	maps.Copy(info.Upstreams, serve.notedUpstreams())
+	info.Fork = noted
+	writer, err := cassettes.Create(output.path, info, cassettes.WriteOptions{Overwrite: output.overwrite})
+	if err != nil {
+		return nil, output.explain(err)
+	}
+	fork.Recorder = proxy.NewRecorder(writer, serve.transport)
+	opts.Fork = fork
+	return &forkChild{writer, fork.Recorder, output.path, f.results, noted.Selected, time.Now()}, nil
+}
+
+func originOf(address *url.URL) string {
+	scheme := strings.Replace(address.Scheme, "ws", "http", 1)
+	return scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), map[string]string{"http": ":80", "https": ":443"}[scheme])
+}
+
+// upstreamsByHost gives the name of each origin that a live call may reach.
+func upstreamsByHost(named map[string]string) map[string]string {
+	byHost := map[string]string{}
+	for _, upstreams := range []map[string]string{proxy.BuiltInUpstreams(), named} {
+		for name, address := range upstreams {
+			if parsed, err := url.Parse(address); err == nil {
+				byHost[originOf(parsed)] = name
+			}
+		}
+	}
+	return byHost
+}
+
+// checkLiveHosts looks where the live roles' calls went, so that a fork does not fail half-way for want of a key.
+func checkLiveHosts(run *trials.Run, live []trials.Role, allowed, named map[string]string, wrapping bool) error {
+	checked := map[trials.Role]bool{}
+	for _, t := range run.Trials {
+		for _, call := range t.Calls {
+			if checked[call.Role] || !slices.Contains(live, call.Role) || call.Kind != trials.KindTurn {
+				continue
+			}
+			checked[call.Role] = true
+			x, err := run.Cassette.Exchange(call.Index)
+			if err != nil {
+				return err
+			}
+			address, err := url.Parse(x.Request.URL)
+			if err != nil {
+				continue
+			}
+			name := allowed[originOf(address)]
+			// With an upstream of the user's own, the role may have been moved there.
+			switch keys, present := child.KeysFor(name); {
+			case len(named) > 0:
+			case name == "":
+				return fmt.Errorf("the %s's calls went to %s, which only the cassette names; if you trust that host, add --upstream NAME=%[2]s", call.Role, originOf(address))
+			case wrapping && !present:
+				return fmt.Errorf("the %s's live calls to %s need a real key: set %s, or name another upstream with --upstream", call.Role, address.Host, keys[0])
+			}
+		}
+	}
+	return nil
+}
+
+func (f *forkChild) abort() {
+	if f != nil {
+		_ = f.writer.Abort() // it acts only if the child was not sealed
+	}
+}
+
+func (f *forkChild) passed(host string) error {
+	if f == nil {
+		return nil
+	}
+	return f.writer.Note(cassettes.NotePassedHost, host)
+}
+
+func (f *forkChild) seal(c *console, harness []string) error {
+	if f == nil || f.writer.Len() == 0 {
+		return nil
+	}
+	attachErr := attachResults(c, f.recorder, f.results, harness, f.started)
+	calls := f.writer.Len()
+	if err := cmp.Or(sealCassette(f.writer), f.recorder.Err()); err != nil {
+		return err
+	}
+	c.log.Printf("Wrote the fork, of %s, to %s.\n", terminal.Count(calls, "exchange"), f.path)
+	if f.selected {
+		c.log.Printf("It is a selected sample of its parent's trials, so it gets no headline score.\n")
+	}
+	if attachErr != nil {
+		return fmt.Errorf("no results were attached: %w; the fork is whole, and reading commands take --results FILE", attachErr)
+	}
+	return nil
+}

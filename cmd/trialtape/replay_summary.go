@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trialtape/trialtape/internal/terminal"
+	"github.com/trialtape/trialtape/replay"
+)
+
+// report prints the summary, writes it if asked, and returns errAnswerIsNo for a miss or a guess.
+func (f *replayFlags) report(c *console, stdout io.Writer, s *replay.Summary) error {
+	printCauses(c.log, terminal.Bad("Missed"), s.Misses)
+	printCauses(c.log, terminal.Warn("Pinned"), s.Pinned)
+	if len(s.Pinned) > 0 {
+		c.log.Printf("Pinned turns are the recorded ones: they do not measure the new prompt or model. For that, fork with --live.\n")
+	}
+	printReasons(c.log, s, replay.Ambiguous)
+	printReasons(c.log, s, replay.Unfinished)
+	for _, rule := range slices.Sorted(maps.Keys(s.Needed)) {
+		c.log.Printf("%s differed in %s, and was let pass.\n", rule, terminal.Count(s.Needed[rule], "call"))
+	}
+	if s.Damage != "" {
+		c.log.Printf("%s %s\n", terminal.Bad("The cassette cannot be read:"), s.Damage)
+	}
+	printTotals(c.log, s)
+	if f.summary.path != "" {
+		if err := f.summary.writeFile(stdout, func(w io.Writer) error { return terminal.NewPrinter(w).JSON(s) }); err != nil {
+			return err
+		}
+	}
+	if s.Err() != nil {
+		return errAnswerIsNo
+	}
+	return nil
+}
+
+func printCauses(p *terminal.Printer, heading terminal.Styled, causes []replay.Cause) {
+	const most = 10
+	for _, cause := range causes[:min(most, len(causes))] {
+		scope := terminal.Count(cause.Calls, "call")
+		if len(cause.Trials) > 0 {
+			scope += " of " + terminal.Count(len(cause.Trials), "trial")
+		}
+		p.Printf("%s %s: %s\n  first at %s\n", heading, scope, cause.First.Cause, cause.First.Where())
+		for _, difference := range cause.First.Differences {
+			p.Printf("  %s\n", difference.String())
+		}
+	}
+	if len(causes) > most {
+		p.Printf("There are %s more; --summary FILE has them all.\n", terminal.Count(len(causes)-most, "cause"))
+	}
+}
+
+func printReasons(p *terminal.Printer, s *replay.Summary, outcome replay.Outcome) {
+	var names []string
+	var reason string
+	for _, t := range slices.Backward(s.Trials) {
+		if t.Outcome == outcome {
+			names, reason = append(names, fmt.Sprintf("%s/%d", t.Task, t.Trial)), t.Reason
+		}
+	}
+	if slices.Reverse(names); names != nil {
+		p.Printf("%s %s\n  in the first, %s\n", terminal.Warn(strings.ToUpper(string(outcome[:1]))+string(outcome[1:])+":"), terminal.List(names, 5), reason)
+	}
+}
+
+func printTotals(p *terminal.Printer, s *replay.Summary) {
+	trials := []string{fmt.Sprintf("%s of %s exact", terminal.Number(s.Exact), terminal.Count(len(s.Trials), "trial"))}
+	calls := []string{terminal.Count(s.Calls.Replayed, "call") + " replayed"}
+	add := func(parts *[]string, count int, what string) {
+		if count > 0 {
+			*parts = append(*parts, terminal.Number(count)+" "+what)
+		}
+	}
+	add(&trials, s.Forked, "forked")
+	add(&trials, s.Ambiguous, "ambiguous")
+	add(&trials, s.Diverged, "diverged")
+	add(&trials, s.Unfinished, "unfinished")
+	add(&trials, s.NotStarted, "not started")
+	add(&calls, s.Calls.Pinned, "of them pinned")
+	add(&calls, s.Calls.OutOfOrder, "of them out of order")
+	add(&calls, s.Calls.Missed, "missed")
+	style := terminal.Good
+	if s.Err() != nil {
+		style = terminal.Bad
+	} else if s.Exact+s.Forked < len(s.Trials) {
+		style = terminal.Warn
+	}
+	p.Printf("%s; %s, %s upstream.\n", style(strings.Join(trials, ", ")), strings.Join(calls, ", "), terminal.Number(s.Calls.Upstream))
+	if saved, spent := s.TokensSaved, s.TokensSpent; saved != nil {
+		p.Printf("The recording saved %s and %s; the live calls used %s.\n", terminal.Count(s.Calls.Replayed, "call"),
+			terminal.Count(saved.Input+saved.Output, "token"), terminal.Number(spent.Input+spent.Output))
+	}
+}

@@ -1,0 +1,256 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/grader/leads"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+func init() { register(showCommand) }
+
+type showing struct {
+	*console
+	run                runFlags
+	bench              benchFlags
+	judge              string
+	json, failed, full bool
+	leads              map[*trials.Trial][]leads.Lead
+}
+
+func showCommand(c *console) *cobra.Command {
+	s := &showing{console: c}
+	command := &cobra.Command{
+		Use:     "show RUN... [TASK/N]",
+		GroupID: groupRead,
+		Short:   "List a run's trials, or print one conversation",
+		Long: `List the trials of a cassette or a results file, or print one of them turn by turn.
+Turns in which the user simulator may have erred are marked as leads.`,
+		Example: `  trialtape show run.cassette --failed
+  trialtape show run.cassette 12/0 --bench ../tau-bench`,
+		Args: needs("a run", 1, 0),
+		RunE: func(command *cobra.Command, args []string) error { return damageIsNo(s.do(command.Context(), args)) },
+	}
+	s.run.add(command)
+	s.bench.add(command)
+	s.bench.addVerdicts(command)
+	flags := command.Flags()
+	flags.BoolVar(&s.failed, "failed", false, "list only the trials that failed")
+	flags.BoolVar(&s.full, "full", false, "print the prompts, and cut no tool output short")
+	flags.StringVar(&s.judge, "judge", "", "have `MODEL` review the simulator's turns, and keep its review")
+	flags.BoolVar(&s.json, "json", false, "print JSON")
+	return command
+}
+
+// splitTrialName takes the last argument for a trial unless it is a file.
+func splitTrialName(args []string) (paths []string, name string) {
+	last := args[len(args)-1]
+	if _, err := os.Stat(last); len(args) == 1 || err == nil || strings.HasPrefix(last, "s3://") || strings.HasSuffix(last, ".cassette") {
+		return args, ""
+	}
+	return args[:len(args)-1], last
+}
+
+func (s *showing) do(ctx context.Context, args []string) error {
+	paths, name := splitTrialName(args)
+	run, err := s.bench.openNamed(s.console, &s.run, paths, name != "")
+	if err != nil {
+		return err
+	}
+	defer closeRun(run)
+	chosen := run.Trials
+	if name != "" {
+		t, err := run.Find(name)
+		if err != nil {
+			return err
+		}
+		if err := run.Load(t); err != nil {
+			return err
+		}
+		chosen = []*trials.Trial{t}
+	} else if s.failed {
+		if chosen, err = s.bench.failedTrials(s.console, run); err != nil {
+			return err
+		}
+	}
+	found, err := s.bench.findLeads(ctx, s.console, chosen, s.judge)
+	if err != nil {
+		return err
+	}
+	s.leads = map[*trials.Trial][]leads.Lead{}
+	for i, t := range chosen {
+		s.leads[t] = found[i]
+	}
+	switch {
+	case s.json:
+		return s.out.JSON(s.listing(run, chosen, name != ""))
+	case name != "":
+		s.conversation(chosen[0])
+	default:
+		s.list(run, chosen)
+	}
+	return nil
+}
+
+func rewardOf(t *trials.Trial) *float64 {
+	if t.Recorded == nil {
+		return nil
+	}
+	return t.Recorded.Reward
+}
+
+func describeReward(reward *float64) terminal.Styled {
+	switch {
+	case reward == nil:
+		return terminal.Dim("-")
+	case *reward == 1:
+		return terminal.Good("pass")
+	}
+	return terminal.Bad("fail")
+}
+
+// compareNames puts task 9 before task 10.
+func compareNames(a, b *trials.Trial) int {
+	byLength := 0
+	if strings.Trim(a.Task+b.Task, "0123456789") == "" {
+		byLength = len(a.Task) - len(b.Task)
+	}
+	return cmp.Or(byLength, strings.Compare(a.Task, b.Task), a.Number-b.Number)
+}
+
+func (s *showing) list(run *trials.Run, chosen []*trials.Trial) {
+	var rows [][]any
+	unnamed := 0
+	for _, t := range slices.SortedStableFunc(slices.Values(chosen), compareNames) {
+		first := slices.IndexFunc(t.Turns, func(turn trials.Turn) bool { return turn.Speaker == trials.User && turn.Text != "" })
+		opening := ""
+		if first >= 0 {
+			opening = terminal.Line(t.Turns[first].Text, 60)
+		}
+		rows = append(rows, []any{t.Name(), describeReward(rewardOf(t)), len(t.Turns), len(t.Calls), terminal.Warn(s.notes(t)), terminal.Dim(opening)})
+		if t.NamedBy == trials.Unnamed {
+			unnamed++
+		}
+	}
+	if rows != nil {
+		s.out.Table([]string{"trial", "recorded", "turns", "calls", "notes", "opening"}, rows)
+	}
+	summary := terminal.Count(len(run.Trials), "trial")
+	if s.failed {
+		summary = fmt.Sprintf("%s of %s failed", terminal.Number(len(chosen)), summary)
+	}
+	if run.Cassette != nil {
+		summary += fmt.Sprintf("; %s, %s of them in no trial", terminal.Count(run.Cassette.Len(), "exchange"), terminal.Number(len(run.Unassigned)))
+	}
+	s.out.Printf("%s.\n", summary)
+	if len(run.Unmatched) > 0 {
+		s.out.Printf("The traffic has no conversation for %s of the results.\n", terminal.Count(len(run.Unmatched), "row"))
+	}
+	if unnamed > 0 {
+		s.out.Printf("The task of %s is not known; --results FILE or --bench DIR can name it.\n", terminal.Count(unnamed, "trial"))
+	}
+	if run.Cassette != nil {
+		s.provenance(run)
+	}
+}
+
+func (s *showing) provenance(run *trials.Run) {
+	if fork := run.Cassette.Info().Fork; fork != nil {
+		s.out.Printf("A fork of %.19s, with %s live.\n", fork.Parent, strings.Join(fork.LiveRoles, " and "))
+	}
+	if hosts := passedHosts(run); hosts != nil {
+		s.out.Printf("Traffic to %s went by unrecorded.\n", terminal.List(hosts, 5))
+	}
+}
+
+func (s *showing) notes(t *trials.Trial) string {
+	var notes []string
+	if len(t.Discarded) > 0 {
+		notes = append(notes, terminal.Count(len(t.Discarded), "discarded attempt"))
+	}
+	if failed := len(slices.DeleteFunc(slices.Clone(t.Calls), func(c trials.Call) bool { return c.Kind != trials.KindFailed })); failed > 0 {
+		notes = append(notes, terminal.Count(failed, "failed call"))
+	}
+	for _, lead := range s.leads[t] {
+		if !slices.Contains(notes, lead.Tag) {
+			notes = append(notes, lead.Tag)
+		}
+	}
+	return strings.Join(notes, ", ")
+}
+
+func (s *showing) conversation(t *trials.Trial) {
+	s.out.Printf("%s  %s", terminal.Bold(t.Name()), terminal.Count(len(t.Turns), "turn"))
+	if reward := rewardOf(t); reward != nil {
+		s.out.Printf(", recorded as a %s", describeReward(reward))
+	}
+	s.out.Printf("\n")
+	for _, side := range []struct {
+		role trials.Role
+		trials.Side
+	}{{trials.Agent, t.Agent}, {trials.User, t.User}} {
+		if side.Model != "" {
+			s.out.Printf("%s\n", terminal.Dim(strings.TrimSuffix(fmt.Sprintf("%s: %s, %s", side.role, side.Model, side.Strategy), ", ")))
+		}
+		if s.full && side.Prompt != "" {
+			s.out.Indented("    ", terminal.Dim(side.Prompt))
+		}
+	}
+	if scenario, marked := trials.ScenarioIn(t.User.Prompt); marked && !s.full {
+		s.out.Indented("    ", terminal.Dim(strings.TrimSpace(scenario)))
+	}
+	for i, attempt := range t.Discarded {
+		s.out.Printf("%s\n", terminal.Warn(fmt.Sprintf("Attempt %d was discarded after %s.", i+1, terminal.Count(len(attempt.Turns), "turn"))))
+	}
+	for i := range len(t.Turns) + 1 {
+		for _, call := range t.Calls {
+			if call.Turn == i && call.Kind == trials.KindFailed {
+				s.out.Printf("\n%s\n", terminal.Bad(fmt.Sprintf("The %s's call failed (exchange %d): %s", call.Role, call.Index, terminal.Line(call.Error, 200))))
+			}
+		}
+		if i < len(t.Turns) {
+			s.turn(t, i)
+		}
+	}
+}
+
+func (s *showing) turn(t *trials.Trial, i int) {
+	const indent = "    "
+	turn, where := t.Turns[i], ""
+	if turn.Exchange >= 0 {
+		where = fmt.Sprintf("  exchange %d", turn.Exchange)
+	}
+	s.out.Printf("\n%s%s\n", terminal.Bold(fmt.Sprintf("%-3d %s", i, turn.Speaker)), terminal.Dim(where))
+	if turn.Thought != "" {
+		s.out.Indented(indent, terminal.Dim("(thinks) "+turn.Thought))
+	}
+	if turn.Text != "" {
+		s.out.Indented(indent, turn.Text)
+	}
+	for _, call := range turn.Calls {
+		s.out.Printf("%s→ %s %s\n", indent, terminal.Bold(call.Name), terminal.Line(call.Arguments, 0))
+		output := call.Output
+		switch {
+		case call.Dropped:
+			output = "(never run)"
+		case !call.HasOutput:
+			output = "(the result was not recorded)"
+		case !s.full:
+			output = terminal.Line(output, 300)
+		}
+		s.out.Indented(indent, terminal.Dim("← "+output))
+	}
+	for _, lead := range s.leads[t] {
+		if lead.Turn == i {
+			s.out.Printf("%s%s\n", indent, terminal.Warn(fmt.Sprintf("lead, %s (%s): %s", lead.Tag, lead.By, lead.Detail)))
+		}
+	}
+}

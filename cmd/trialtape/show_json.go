@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/convert"
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/grader/leads"
+)
+
+type listing struct {
+	Trials      []listedTrial   `json:"trials"`
+	Unassigned  []int           `json:"unassigned"`
+	Digest      string          `json:"digest,omitempty"`
+	Info        *cassettes.Info `json:"info,omitempty"`
+	PassedHosts []string        `json:"passed_hosts,omitempty"`
+}
+
+type listedTrial struct {
+	Task      string           `json:"task"`
+	Trial     int              `json:"trial"`
+	NamedBy   trials.Source    `json:"named_by"`
+	Recorded  *float64         `json:"recorded_reward"`
+	Exchanges []listedExchange `json:"exchanges"`
+	Discarded []listedAttempt  `json:"discarded_attempts,omitempty"`
+	Leads     []leads.Lead     `json:"simulator_leads,omitempty"`
+	Turns     json.RawMessage  `json:"turns,omitempty"` // only for a trial asked for by name
+}
+
+type listedAttempt struct {
+	Exchanges []listedExchange `json:"exchanges"`
+}
+
+type listedExchange struct {
+	Index int         `json:"index"`
+	Role  trials.Role `json:"role"`
+	Kind  trials.Kind `json:"kind"`
+	Turn  int         `json:"turn"`
+}
+
+func listExchanges(calls []trials.Call) []listedExchange {
+	listed := []listedExchange{}
+	for _, call := range calls {
+		listed = append(listed, listedExchange{call.Index, call.Role, call.Kind, call.Turn})
+	}
+	return listed
+}
+
+func (s *showing) listing(run *trials.Run, chosen []*trials.Trial, withTurns bool) listing {
+	l := listing{Trials: []listedTrial{}, Unassigned: []int{}}
+	for _, t := range chosen {
+		listed := listedTrial{Task: t.Task, Trial: t.Number, NamedBy: t.NamedBy, Recorded: rewardOf(t), Exchanges: listExchanges(t.Calls), Leads: s.leads[t]}
+		for _, attempt := range t.Discarded {
+			listed.Discarded = append(listed.Discarded, listedAttempt{listExchanges(attempt.Calls)})
+		}
+		if withTurns {
+			listed.Turns = convert.MarshalTurns(t)
+		}
+		l.Trials = append(l.Trials, listed)
+	}
+	for _, call := range run.Unassigned {
+		l.Unassigned = append(l.Unassigned, call.Index)
+	}
+	if run.Cassette != nil {
+		l.Digest, l.Info, l.PassedHosts = run.Cassette.Digest(), new(run.Cassette.Info()), passedHosts(run)
+	}
+	return l
+}
+
+func passedHosts(run *trials.Run) (hosts []string) {
+	for _, note := range run.Cassette.Notes() {
+		if note.Kind == cassettes.NotePassedHost && !slices.Contains(hosts, note.Text) {
+			hosts = append(hosts, note.Text)
+		}
+	}
+	return hosts
+}

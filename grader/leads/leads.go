@@ -1,0 +1,117 @@
+// Package leads points at turns in which the user simulator may have erred. A
+// lead is a reason to read a trial, never a verdict. Start at [Find].
+package leads
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/textdiff"
+)
+
+// A Lead is one likely error of the simulator.
+type Lead struct {
+	Tag    string `json:"tag"` // τ²-bench's name for the kind of error
+	Turn   int    `json:"turn"`
+	Detail string `json:"detail"`
+	By     string `json:"by"` // "rule", or "model-labelled by MODEL"
+}
+
+// The tags that rules give.
+const (
+	EarlyStop  = "premature_termination"
+	InventedID = "hallucination"
+	Recital    = "revealed_info_early"
+	EmptyReply = "guideline_violation"
+)
+
+func (l Lead) String() string { return fmt.Sprintf("%s at turn %d: %s", l.Tag, l.Turn, l.Detail) }
+
+var (
+	stopTokens = regexp.MustCompile(`###(STOP|TRANSFER|OUT-OF-SCOPE)###`)
+	// asksLeave is how an agent asks before it acts.
+	asksLeave  = regexp.MustCompile(`(?i)\b(confirm|proceed|go ahead|would you like (me )?to|shall i|should i|do you want|i can (offer|issue|send|process|cancel|book))\b`)
+	givesLeave = regexp.MustCompile(`(?i)^\W*(yes|sure|ok(ay)?)\b\W*(please\b|$)|\b(go ahead|please proceed|let['’]s proceed|like to proceed|i confirm|please (do|cancel|book|process|issue|send|make|update|change|exchange|return))\b`)
+	declines   = regexp.MustCompile(`(?i)\b(not|never|won['’]t|don['’]t|can['’]t)\b[^.!?]{0,25}\b(proceed|go ahead)|\b(i|we)(['’]ll| will) (just )?(go ahead|proceed)|\b(transfer|keep)\b`)
+	// An id has a digit and either a letter or five digits; a price, a time or a date does not pass for one.
+	idShape = regexp.MustCompile(`[\w.+-]+@[\w-]+\.[\w.]*\w|#?\b[A-Za-z0-9_]*\d[A-Za-z0-9_]*\b`)
+	notAnID = regexp.MustCompile(`(?i)^\d{1,4}$|^\d+[a-z]{1,6}$|^\d+0{3}$|^.{1,4}$`)
+)
+
+// Find applies the rules to a trial. scenario is what the simulator was told;
+// "" takes it from the trial's prompt, and without one two rules cannot apply.
+func Find(t *trials.Trial, scenario string) (found []Lead) {
+	marked, _ := trials.ScenarioIn(t.User.Prompt)
+	// Ids are sought in the whole prompt, as a harness may add to the scenario.
+	known := &strings.Builder{}
+	known.WriteString(strings.ToLower(textdiff.Squash(t.User.Prompt + " " + scenario)))
+	hasScenario := known.Len() > 0
+	scenario = cmp.Or(marked, scenario)
+	add := func(tag string, turn int, format string, args ...any) {
+		found = append(found, Lead{tag, turn, fmt.Sprintf(format, args...), "rule"})
+	}
+	for i, turn := range t.Turns {
+		if turn.Speaker == trials.User && len(turn.Calls) == 0 {
+			if strings.TrimSpace(turn.Text) == "" {
+				add(EmptyReply, i, "the reply is empty")
+			}
+			if id := unknownID(turn.Text, known.String()); id != "" && hasScenario {
+				add(InventedID, i, "%q is in neither the scenario nor the dialogue", id)
+			}
+			if words := recited(turn.Text, scenario); words != "" {
+				add(Recital, i, "it recites its scenario: %q", textdiff.Shorten(words, 80))
+			}
+			if stopsOnConfirming(t.Turns, i) {
+				add(EarlyStop, i, "it stops in the turn that confirms an action, so the agent never acts: %q", textdiff.Shorten(turn.Text, 120))
+			}
+		}
+		heard := turn.Text
+		for _, call := range turn.Calls {
+			if turn.Speaker == trials.User {
+				heard += call.Output
+			}
+		}
+		known.WriteString(strings.ToLower(textdiff.Squash(heard)))
+	}
+	return found
+}
+
+func stopsOnConfirming(turns []trials.Turn, i int) bool {
+	text := turns[i].Text
+	if i == 0 || i != len(turns)-1 || !strings.Contains(text, "###STOP###") {
+		return false
+	}
+	text = stopTokens.ReplaceAllString(text, "")
+	return asksLeave.MatchString(turns[i-1].Text) && givesLeave.MatchString(text) && !declines.MatchString(text)
+}
+
+func unknownID(text, known string) string {
+	for _, id := range idShape.FindAllString(text, -1) {
+		if !notAnID.MatchString(id) && !strings.Contains(known, strings.ToLower(textdiff.Squash(id))) {
+			return id
+		}
+	}
+	return ""
+}
+
+// recited returns a run of the scenario's words that still speaks to the simulator as "you", or is very long.
+func recited(text, scenario string) string {
+	const telling, long = 10, 30
+	words, whole := strings.Fields(text), " "+strings.Join(strings.Fields(strings.ToLower(scenario)), " ")+" "
+	for start := 0; start+telling <= len(words); start++ {
+		end := start + telling - 1
+		for end < len(words) && strings.Contains(whole, " "+strings.ToLower(strings.Join(words[start:end+1], " "))+" ") {
+			end++
+		}
+		run := strings.Join(words[start:end], " ")
+		if end-start >= long || end-start >= telling && addressesYou.MatchString(run) {
+			return run
+		}
+	}
+	return ""
+}
+
+var addressesYou = regexp.MustCompile(`(?i)\b(you (are|want|will|should|don't|do not|prefer)|your (name|user|email|goal))\b`)
