@@ -15,7 +15,8 @@ type Info struct {
 	Upstreams    map[string]string `json:"upstreams,omitempty"`
 	ImportedFrom string            `json:"imported_from,omitempty"` // the source's name or format
 	Fork         *Fork             `json:"fork,omitempty"`
-	Witness      bool              `json:"witness,omitempty"` // recorded with --witness
+	Witness      bool              `json:"witness,omitempty"`          // recorded with --witness
+	BuiltIn      bool              `json:"built_in_harness,omitempty"` // made by trialtape run
 }
 
 // A Fork says which run a cassette was replayed from, and what went live.

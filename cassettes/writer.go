@@ -248,6 +248,16 @@ func (w *Writer) Abort() error {
 	return err
 }
 
+// Suspend ends writing without a seal and keeps every record, so that [WriteOptions.Append] can go on.
+func (w *Writer) Suspend() error {
+	return w.end(func() error {
+		if w.out.Replacing() {
+			return w.out.Discard()
+		}
+		return errors.Join(w.disk.Sync(), w.out.Close())
+	})
+}
+
 // end runs finish if the writer is still open, once no sync is under way.
 func (w *Writer) end(finish func() error) error {
 	w.mu.Lock()

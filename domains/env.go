@@ -115,7 +115,16 @@ func (e *Env) dispatch(call Call, sync bool) Result {
 	case tool == nil:
 		return failure(py.Refuse("Tool '%s' not found.", call.Name))
 	}
-	value, err := e.run(kit, tool, call.Args)
+	return e.use(kit, tool, call.Args, sync)
+}
+
+// CallExtra runs a tool that a harness offers beside the domain's own.
+func (e *Env) CallExtra(tool Tool, args *py.Dict) Result {
+	return e.use(&Toolkit{}, &tool, args, false)
+}
+
+func (e *Env) use(kit *Toolkit, tool *Tool, args *py.Dict, sync bool) Result {
+	value, err := e.run(kit, tool, args)
 	if err == nil && sync {
 		err = e.Sync()
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/trialtape/trialtape/internal/textfile"
 )
 
-// ReadTasks reads a JSON task file (see [ParseTasks]), a τ-bench Python task
+// ReadTasks reads a JSON task file (see [ParseTasks]), a YAML one, a τ-bench Python task
 // file, or a folder of JSON task files in order of name.
 func ReadTasks(path string) (*TaskSet, error) {
 	files := []string{path}
@@ -43,6 +43,11 @@ func ReadTasks(path string) (*TaskSet, error) {
 		if hasExtension(file, ".py") {
 			if text, err = pytasks.ToJSON(file, text); err != nil {
 				return nil, err
+			}
+		}
+		if hasExtension(file, ".yaml") || hasExtension(file, ".yml") {
+			if text, err = yamlTasksToJSON(text); err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
 			}
 		}
 		tasks, err := parseTasks(text, len(set.Tasks))

@@ -35,6 +35,14 @@ const stopToken = "###STOP###"
 
 var tau2StopTokens = []string{stopToken, "###TRANSFER###", "###OUT-OF-SCOPE###"}
 
+// StopTokens returns the tokens by which a user ends a trial in the domain's harness.
+func (g *Grader) StopTokens() []string {
+	if g.isTau1() {
+		return []string{stopToken}
+	}
+	return slices.Clone(tau2StopTokens)
+}
+
 // recordedEnding returns "" where the ending must be read from the turns.
 func recordedEnding(t *trials.Trial) Ending {
 	switch row := t.Recorded; {
@@ -48,8 +56,8 @@ func recordedEnding(t *trials.Trial) Ending {
 	return ""
 }
 
-// stopAt returns how turn i stops the conversation by its words, or "".
-func (g *Grader) stopAt(turns []trials.Turn, i int) Ending {
+// StopAt returns how turn i stops the conversation by its words, or "".
+func (g *Grader) StopAt(turns []trials.Turn, i int) Ending {
 	turn := turns[i]
 	says := func(token string) bool { return strings.Contains(turn.Text, token) }
 	switch {
@@ -71,7 +79,7 @@ func (g *Grader) stopAt(turns []trials.Turn, i int) Ending {
 
 // readEnding works out from the turns what never reaches the wire.
 func (g *Grader) readEnding(t *trials.Trial, turns []trials.Turn, whole bool, run *Execution, steps int) Ending {
-	limits := g.options.Limits.orDefault(g.domain.Family())
+	limits := g.options.Limits.OrDefault(g.domain.Family())
 	if len(turns) == 0 {
 		if whole && errorOf(t) != "" {
 			return InfrastructureError
@@ -79,7 +87,7 @@ func (g *Grader) readEnding(t *trials.Trial, turns []trials.Turn, whole bool, ru
 		return Unfinished
 	}
 	last := turns[len(turns)-1]
-	if ending := cmp.Or(run.ending, g.stopAt(turns, len(turns)-1)); ending != "" {
+	if ending := cmp.Or(run.ending, g.StopAt(turns, len(turns)-1)); ending != "" {
 		if !g.isTau1() && ending.IsStop() && steps == limits.Steps {
 			return MaxSteps // τ² checks the limit after a stop too
 		}

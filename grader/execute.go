@@ -72,7 +72,7 @@ func (g *Grader) execute(task *domains.Task, turns []trials.Turn, depth depth) (
 	}
 	for i, turn := range turns {
 		for j, recorded := range turn.Calls {
-			call, err := callOf(turn.Speaker, recorded)
+			call, err := CallOf(turn.Speaker, recorded)
 			switch {
 			case err != nil && !recorded.HasOutput && i == len(turns)-1:
 				run.ending = UnexpectedError // both harnesses raise on such arguments
@@ -101,7 +101,7 @@ func (g *Grader) execute(task *domains.Task, turns []trials.Turn, depth depth) (
 				run.ending = cmp.Or(run.ending, AgentStop)
 			}
 		}
-		if g.isTau1() && (run.ending != "" || g.stopAt(turns, i) != "") {
+		if g.isTau1() && (run.ending != "" || g.StopAt(turns, i) != "") {
 			run.Turns = i + 1
 			break
 		}
@@ -134,7 +134,8 @@ func (g *Grader) mutates(name string) bool {
 	return tool.Mutates
 }
 
-func callOf(speaker trials.Role, recorded trials.ToolCall) (call domains.Call, err error) {
+// CallOf reads a model's tool call as an environment takes it.
+func CallOf(speaker trials.Role, recorded trials.ToolCall) (call domains.Call, err error) {
 	call = domains.Call{ID: recorded.ID, By: domains.Agent, Name: recorded.Name, Args: py.NewDict()}
 	if speaker == trials.User {
 		call.By = domains.User
@@ -161,4 +162,26 @@ func (e *Execution) mismatches() (found []Mismatch) {
 		}
 	}
 	return found
+}
+
+// TurnsOf returns a task's history as turns.
+func TurnsOf(history []domains.Message) (turns []trials.Turn) {
+	for _, m := range history {
+		switch m.Role {
+		case "user", "assistant":
+			turn := trials.Turn{Speaker: map[string]trials.Role{"user": trials.User, "assistant": trials.Agent}[m.Role], Text: m.Text, Exchange: -1}
+			for _, call := range m.Calls {
+				turn.Calls = append(turn.Calls, trials.ToolCall{ID: call.ID, Name: call.Name, Arguments: string(py.JSON(call.Args))})
+			}
+			turns = append(turns, turn)
+		case "tool":
+			for i := 0; len(turns) > 0 && i < len(turns[len(turns)-1].Calls); i++ {
+				if call := &turns[len(turns)-1].Calls[i]; !call.HasOutput {
+					call.Output, call.HasOutput, call.Failed = m.Text, true, m.Failed
+					break
+				}
+			}
+		}
+	}
+	return turns
 }

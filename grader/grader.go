@@ -56,19 +56,17 @@ func (g *Grader) GradeCut(t *trials.Trial, task *domains.Task, turns int, ending
 	return g.grade(t, task, cut{min(max(turns, 0), len(t.Turns)), ending}, everyCall)
 }
 
-// GradeWithin grades a trial as a harness with these limits would have ended
-// it. A zero limit is none. [Verdict.Turns] says how much of the trial was left.
-func (g *Grader) GradeWithin(t *trials.Trial, task *domains.Task, limits Limits) *Verdict {
-	turns := g.asRun(t.Turns)
+// Within returns after how many turns, and how, a harness with these limits would
+// end a conversation. The ending is "" if it stays within them. A zero limit is none.
+func (g *Grader) Within(task *domains.Task, turns []trials.Turn, limits Limits) (int, Ending) {
+	turns = g.asRun(turns)
 	var calls []Executed
 	if limits.Errors > 0 {
-		run, err := g.execute(task, turns, everyCall)
-		if err != nil {
-			return g.Grade(t, task)
-		}
+		run, _ := g.execute(task, turns, everyCall) // grading reports any fault
 		calls = run.Calls
 	}
-	return g.grade(t, task, g.cutAt(limits, g.Steps(task, turns), calls), everyCall)
+	at := g.cutAt(limits, g.Steps(task, turns), calls)
+	return at.turns, at.ending
 }
 
 // A cut is how much of a trial to grade, and the ending to impose, if any.

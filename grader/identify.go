@@ -167,7 +167,7 @@ func (g *Grader) wrongOutputs(task *domains.Task, turns []trials.Turn, limit int
 	for _, turn := range turns {
 		for _, recorded := range turn.Calls {
 			number++
-			if call, err := callOf(turn.Speaker, recorded); err == nil && compareOutput(Executed{Result: env.Call(call)}, recorded) != nil {
+			if call, err := CallOf(turn.Speaker, recorded); err == nil && compareOutput(Executed{Result: env.Call(call)}, recorded) != nil {
 				if wrong = append(wrong, number); len(wrong) == limit {
 					return wrong
 				}

@@ -16,7 +16,8 @@ type Limits struct {
 	Errors int `json:"max_errors,omitempty"` // failed tool calls
 }
 
-func (l Limits) orDefault(family domains.Family) Limits {
+// OrDefault fills in the harness's own limit for each that is 0.
+func (l Limits) OrDefault(family domains.Family) Limits {
 	if family == domains.Tau1 {
 		return Limits{Steps: cmp.Or(l.Steps, 30)}
 	}
@@ -31,7 +32,7 @@ func LimitsOf(run *trials.Run, domain domains.Domain) (limits Limits, inferred b
 		limits = Limits{run.Results.MaxSteps, run.Results.MaxErrors}
 	}
 	stated := limits.Steps > 0
-	if limits = limits.orDefault(domain.Family()); stated || run.Cassette == nil {
+	if limits = limits.OrDefault(domain.Family()); stated || run.Cassette == nil {
 		return limits, false
 	}
 	g := New(domain, Options{})
@@ -44,7 +45,7 @@ func LimitsOf(run *trials.Run, domain domains.Domain) (limits Limits, inferred b
 		}
 		steps := slices.Max(g.Steps(nil, turns))
 		longest = max(longest, steps)
-		if g.stopAt(turns, len(turns)-1) == "" && !g.endsByTool(turns[len(turns)-1]) && errorOf(t) == "" {
+		if g.StopAt(turns, len(turns)-1) == "" && !g.endsByTool(turns[len(turns)-1]) && errorOf(t) == "" {
 			open = append(open, steps)
 		}
 	}

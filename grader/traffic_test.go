@@ -98,7 +98,9 @@ func TestEndingsFromTurnsAlone(t *testing.T) {
 		g, tasks := grader.New(domain, grader.Options{Limits: limits}), must(grader.EmbeddedTasks(run))
 		for _, trial := range run.Trials {
 			bare := &trials.Trial{Turns: trial.Turns}
-			for how, v := range map[string]*grader.Verdict{"read": g.Grade(bare, tasks.Find(trial.Task)), "imposed": g.GradeWithin(bare, tasks.Find(trial.Task), limits)} {
+			task := tasks.Find(trial.Task)
+			kept, ending := g.Within(task, bare.Turns, limits)
+			for how, v := range map[string]*grader.Verdict{"read": g.Grade(bare, task), "imposed": g.GradeCut(bare, task, kept, ending)} {
 				if string(v.Ending) != trial.Recorded.Termination || v.Turns != len(trial.Turns) {
 					t.Errorf("%s %s, limits %s: %s at step %d, turn %d of %d; want %s", name, trial.Name(), how, v.Ending, v.Steps, v.Turns, len(trial.Turns), trial.Recorded.Termination)
 				}

@@ -91,7 +91,7 @@ func readActions(turns []Turn) []Turn {
 	read := turns[:0]
 	for _, turn := range turns {
 		if turn.Speaker == Agent && turn.Calls == nil {
-			turn.Thought, turn.Text, turn.Calls = splitAction(turn.Text)
+			turn.Thought, turn.Text, turn.Calls = ReadAction(turn.Text)
 		}
 		if output, ok := strings.CutPrefix(turn.Text, toolOutputMark); ok && turn.Speaker == User && len(read) > 0 {
 			if result := (rowMessage{Content: looseText(output)}); result.answer(read[len(read)-1].Calls) {
@@ -103,9 +103,9 @@ func readActions(turns []Turn) []Turn {
 	return read
 }
 
-// splitAction reads an act or react reply as τ-bench does: what follows the
+// ReadAction reads an act or react reply as τ-bench does: what follows the
 // last "Action:" is a call if it is JSON, and is otherwise said to the user.
-func splitAction(reply string) (thought, text string, calls []ToolCall) {
+func ReadAction(reply string) (thought, text string, calls []ToolCall) {
 	if mark := strings.LastIndex(reply, actionMark); mark >= 0 {
 		thought, reply = strings.TrimSpace(reply[:mark]), reply[mark+len(actionMark):]
 	}

@@ -92,7 +92,7 @@ func asTurn(m *dialect.Message, speaker Role, t traits) Turn {
 		turn.Calls = append(turn.Calls, ToolCall{ID: call.ID, Name: call.Name, Arguments: call.Arguments})
 	}
 	if t&actsInText != 0 && len(turn.Calls) == 0 {
-		turn.Thought, turn.Text, turn.Calls = splitAction(m.Text)
+		turn.Thought, turn.Text, turn.Calls = ReadAction(m.Text)
 	}
 	return turn
 }

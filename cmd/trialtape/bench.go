@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"github.com/trialtape/trialtape/cassettes/trials"
 	"github.com/trialtape/trialtape/domains"
@@ -141,6 +142,9 @@ func (b *benchedRun) readTasks(path string) (*domains.TaskSet, error) {
 	if err == nil && tasks.Tasks[0].Family != b.domain.Family() {
 		err = fmt.Errorf("%s holds %s tasks and the domain is of %s; name a task file of the run's own benchmark", path, tasks.Tasks[0].Family, b.domain.Family())
 	}
+	if strict, ok := b.domain.(interface{ CheckTasks(*domains.TaskSet) error }); ok && err == nil {
+		err = strict.CheckTasks(tasks)
+	}
 	return tasks, err
 }
 
@@ -225,5 +229,30 @@ func (b *benchedRun) basis() (scorecard.Basis, error) {
 	return scorecard.Basis{
 		Domain: strings.TrimSuffix(b.domain.Name()+"-"+b.domain.Mode().Variant, "-"), Family: b.domain.Family(), Solo: b.domain.Mode().Solo,
 		Tasks: scorecard.TasksOf(b.tasks), Before: scorecard.TasksOf(b.before), DataHash: dataHash, Split: b.naming.Split,
+		OwnHarness: b.Cassette != nil && b.Cassette.Info().BuiltIn || b.Results != nil && gjson.GetBytes(b.Results.Info, "agent_info.implementation").Str == "trialtape",
 	}, err
+}
+
+// openAlone loads a domain and its tasks for a command that has no run. Its default split is that of the domain's harness.
+func (f *benchFlags) openAlone(mode domains.Mode) (b *benchedRun, err error) {
+	b = &benchedRun{flags: f}
+	if b.bench, err = bench.Open(f.dir); err != nil {
+		return nil, err
+	}
+	if b.domain, err = b.bench.Load(f.domain, mode); err != nil {
+		return nil, err
+	}
+	split := f.split
+	if splits, _ := b.domain.Splits(); split == "" && slices.Contains(splits, "base") { // Tasks reports any error
+		split = "base"
+	}
+	switch f.tasks {
+	case "":
+		b.tasks, err = b.domain.Tasks(split)
+	case embeddedTasks:
+		err = usageError("--tasks embedded needs a run")
+	default:
+		b.tasks, err = b.readTasks(f.tasks)
+	}
+	return b, err
 }

@@ -29,6 +29,7 @@ var exportFormats = []exportFormat{
 	{"har", "every exchange, byte for byte, as HAR 1.2", []string{".har"}, exportHAR},
 	{"go-vcr", "a cassette for github.com/dnaeon/go-vcr/v2", []string{".yaml"}, exportGoVCR},
 	{"jsonl", "a trial a line: turns, tool calls, usage and reward", []string{".jsonl", ".ndjson"}, exportJSONL},
+	{"tau2", "regraded results that τ²-bench's own tools load; it needs --bench", nil, exportTau2},
 }
 
 // An export is one use of the command.
@@ -38,6 +39,7 @@ type export struct {
 	paths  []string
 	format string
 	run    runFlags
+	bench  benchFlags
 	output outputFlags
 }
 
@@ -62,6 +64,8 @@ func exportCommand(c *console) *cobra.Command {
 	command.Flags().StringVar(&e.format, "format", "", "the format's `NAME`: "+strings.Join(exportFormatNames(), ", "))
 	e.output.add(command, "write to `PATH`; - is standard output")
 	e.run.add(command)
+	e.bench.add(command)
+	e.bench.addVerdicts(command)
 	return command
 }
 
@@ -82,7 +86,7 @@ func (e *export) do() error {
 		return usageError("there is no format %q (only %s)%s", e.format, strings.Join(names, ", "), suggest.Hint(e.format, names))
 	}
 	inputs, _ := cassettes.Find(e.paths...) // a folder's files; opening reports what is wrong
-	if err := e.output.check(slices.Concat(e.paths, inputs, []string{e.run.results})...); err != nil {
+	if err := e.output.check(slices.Concat(e.paths, inputs, []string{e.run.results, e.bench.tasks})...); err != nil {
 		return err
 	}
 	written, err := exportFormats[chosen].write(e)

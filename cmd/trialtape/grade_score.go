@@ -178,6 +178,7 @@ func (p cardPrinter) basis() {
 		}
 	}
 	add(basis.Solo, "solo")
+	add(basis.OwnHarness, "from Trialtape's harness, so not comparable with a leaderboard")
 	add(basis.DataHash != "", fmt.Sprintf("data %.12s", basis.DataHash))
 	add(basis.Fixes != nil, fmt.Sprintf("with fixes %s, so not the reference's score", basis.Fixes))
 	add(basis.Split != "", "trials named among the "+basis.Split+" split")

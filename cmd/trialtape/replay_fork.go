@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -50,25 +51,6 @@ func (f *forkFlags) check(replaying *replayFlags, output *outputFlags, inputs []
 	return output.check(inputs...)
 }
 
-// options returns the fork that the flags ask for, and what its cassette says of it.
-func (f *forkFlags) options(run *trials.Run, selected []string) (*replay.Fork, *cassettes.Fork) {
-	fork := &replay.Fork{Live: rolesOf(f.live)}
-	if f.fromTurn != unlimited {
-		fork.FromTurn = &f.fromTurn
-	}
-	if f.maxCalls != unlimited {
-		fork.MaxLiveCalls = &f.maxCalls
-	}
-	noted := &cassettes.Fork{Parent: run.Cassette.Digest(), LiveRoles: f.live}
-	if selected != nil && len(selected) < len(run.Trials) {
-		noted.Selected, noted.Trials = true, selected
-	}
-	if parent := run.Cassette.Info().Fork; parent != nil && parent.Selected {
-		noted.Selected = true
-	}
-	return fork, noted
-}
-
 // A forkChild is the cassette that a fork writes. nil stands for no fork.
 type forkChild struct {
 	writer   *cassettes.Writer
@@ -79,27 +61,45 @@ type forkChild struct {
 	started  time.Time
 }
 
-// start creates the child and puts the fork in opts.
+// start is create for a harness behind the proxy, whose calls may name any host.
 func (f *forkFlags) start(run *trials.Run, opts *replay.Options, output *outputFlags, serve *serveFlags, harness []string) (*forkChild, error) {
 	if len(f.live) == 0 || run.Cassette == nil {
 		return nil, nil
 	}
-	fork, noted := f.options(run, opts.Trials)
 	allowed := upstreamsByHost(serve.upstreams)
-	fork.Allow = func(address *url.URL) bool { return allowed[originOf(address)] != "" }
-	if err := checkLiveHosts(run, fork.Live, allowed, serve.upstreams, len(harness) > 0); err != nil {
+	if err := checkLiveHosts(run, rolesOf(f.live), allowed, serve.upstreams, len(harness) > 0); err != nil {
 		return nil, err
 	}
 	info := newInfo(harness, run.Cassette.Info().Upstreams)
 	maps.Copy(info.Upstreams, serve.notedUpstreams())
-	info.Fork = noted
+	child, err := f.create(run, opts, output, info, serve.transport)
+	if err == nil {
+		opts.Fork.Allow = func(address *url.URL) bool { return allowed[originOf(address)] != "" }
+	}
+	return child, err
+}
+
+// create starts the child's cassette and puts the fork in opts.
+func (f *forkFlags) create(run *trials.Run, opts *replay.Options, output *outputFlags, info cassettes.Info, transport http.RoundTripper) (*forkChild, error) {
+	info.Fork = &cassettes.Fork{Parent: run.Cassette.Digest(), LiveRoles: f.live}
+	if opts.Trials != nil && len(opts.Trials) < len(run.Trials) {
+		info.Fork.Selected, info.Fork.Trials = true, opts.Trials
+	}
+	if parent := run.Cassette.Info().Fork; parent != nil && parent.Selected {
+		info.Fork.Selected = true
+	}
 	writer, err := cassettes.Create(output.path, info, cassettes.WriteOptions{Overwrite: output.overwrite})
 	if err != nil {
 		return nil, output.explain(err)
 	}
-	fork.Recorder = proxy.NewRecorder(writer, serve.transport)
-	opts.Fork = fork
-	return &forkChild{writer, fork.Recorder, output.path, f.results, noted.Selected, time.Now()}, nil
+	opts.Fork = &replay.Fork{Live: rolesOf(f.live), Recorder: proxy.NewRecorder(writer, transport)}
+	if f.fromTurn != unlimited {
+		opts.Fork.FromTurn = &f.fromTurn
+	}
+	if f.maxCalls != unlimited {
+		opts.Fork.MaxLiveCalls = &f.maxCalls
+	}
+	return &forkChild{writer, opts.Fork.Recorder, output.path, f.results, info.Fork.Selected, time.Now()}, nil
 }
 
 func originOf(address *url.URL) string {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/internal/files"
+	"github.com/trialtape/trialtape/domains/scripted"
 	"github.com/trialtape/trialtape/internal/suggest"
 )
 
@@ -78,8 +79,8 @@ func (b *Bench) add(dir string) {
 	if slices.Contains(b.Domains(), name) {
 		return
 	}
-	if isOwn(dir) {
-		b.entries = append(b.entries, entry{builtIn{family: domains.Tau2, name: name, load: loadOwn, solo: true}, dir, true})
+	if scripted.Is(dir) {
+		b.entries = append(b.entries, entry{builtIn{family: domains.Tau2, name: name, load: scripted.Load, solo: true}, dir, true})
 		return
 	}
 	marks := map[domains.Family][]string{

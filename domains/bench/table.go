@@ -29,9 +29,3 @@ var builtIns = []builtIn{
 	{family: domains.Tau2, name: "retail", load: retail.LoadTau2},
 	{family: domains.Tau2, name: "mock", load: mock.Load, solo: true},
 }
-
-// A user's own domain is a folder for which isOwn is true, read by loadOwn.
-var (
-	isOwn   = func(string) bool { return false }
-	loadOwn loader
-)

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/trialtape/trialtape/cassettes"
-	"github.com/trialtape/trialtape/internal/capture"
 )
 
 const key = "k3y-Zq81mPw0vT5x/Lr7+Hd2="
@@ -169,19 +168,6 @@ func TestFile(t *testing.T) {
 	}
 }
 
-func TestRealTrafficLosesOnlyItsKey(t *testing.T) {
-	for _, original := range capture.Load(t, "tau2-airline-anthropic").Exchanges {
-		x := *original
-		Exchange(&x)
-		if !bytes.Equal(x.Request.Body, original.Request.Body) || !reflect.DeepEqual(x.Response, original.Response) {
-			t.Fatalf("exchange %d changed", x.Index)
-		}
-		if header := fmt.Sprint(x.Request.Header); strings.Contains(header, "FAKE") || !strings.Contains(header, Mark) {
-			t.Fatalf("exchange %d has the header %s", x.Index, header)
-		}
-	}
-}
-
 func FuzzRedactingTwiceChangesNothing(f *testing.F) {
 	for _, seed := range []string{`{"api_key":"a`, `{"a":[{"token":1}],"api_key":"\u00e9"}{`, "a=b&token=", "<a>b</a>", `[[[[`, `{"api_key":"`} {
 		f.Add([]byte(seed))
@@ -192,13 +178,4 @@ func FuzzRedactingTwiceChangesNothing(f *testing.F) {
 			t.Errorf("%q became %q, then %q", body, once.Body, twice.Body)
 		}
 	})
-}
-
-func BenchmarkExchange(b *testing.B) {
-	exchanges := capture.Load(b, "v1-airline-gpt4o").Exchanges
-	b.ReportAllocs()
-	for i := 0; b.Loop(); i++ {
-		x := *exchanges[i%len(exchanges)]
-		Exchange(&x)
-	}
 }

@@ -50,6 +50,8 @@ type Basis struct {
 	// Split is set when trials were named among the tasks of one split only.
 	Split string `json:"identified_in_split,omitempty"`
 	Shard string `json:"shard,omitempty"`
+	// OwnHarness is set for a run of the built-in harness, whose prompts are not a benchmark's.
+	OwnHarness bool `json:"built_in_harness,omitempty"`
 	// Selected is set for a fork of chosen trials, whose score is not that of a run.
 	Selected bool `json:"selected_sample,omitempty"`
 }

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/domains"
+	"github.com/trialtape/trialtape/domains/bench"
+	"github.com/trialtape/trialtape/internal/lint"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+func init() { register(lintCommand) }
+
+type linting struct {
+	*console
+	bench     benchFlags
+	run       runFlags
+	json, all bool
+}
+
+type lintedDomain struct {
+	Domain   string         `json:"domain"`
+	Tasks    int            `json:"tasks"`
+	Findings []lint.Finding `json:"findings"`
+}
+
+func lintCommand(c *console) *cobra.Command {
+	l := &linting{console: c}
+	command := &cobra.Command{
+		Use:     "lint --bench DIR [RUN...]",
+		GroupID: groupOwn,
+		Short:   "Check that a bench's tasks can be passed, and not by accident",
+		Long: `Check each task with no model call: its gold actions run and pass, doing nothing fails, its outputs
+can be matched, and its id and scenario are its own. Given a run, also list the tasks that no trial
+passes although the trials agree. An error exits with 3; a warning does not.`,
+		Example: "  trialtape lint --bench helpdesk\n  trialtape lint --bench ../tau-bench run.cassette",
+		RunE:    func(_ *cobra.Command, args []string) error { return damageIsNo(l.do(args)) },
+	}
+	l.bench.add(command)
+	l.run.add(command)
+	command.Flags().BoolVar(&l.all, "all", false, "cut no list short")
+	command.Flags().BoolVar(&l.json, "json", false, "print JSON")
+	return command
+}
+
+func (l *linting) do(paths []string) error {
+	if err := l.bench.require("lint"); err != nil {
+		return err
+	}
+	names, err := l.domainsToLint(paths)
+	if err != nil {
+		return err
+	}
+	var linted []lintedDomain
+	for _, name := range names {
+		l.bench.domain = name
+		one, err := l.lintDomain(paths)
+		if err != nil {
+			return err
+		}
+		linted = append(linted, one)
+	}
+	if l.json {
+		err = l.out.JSON(map[string]any{"domains": linted, "checks": lint.Checks})
+	}
+	for _, one := range linted {
+		if l.print(one) && err == nil {
+			err = errAnswerIsNo
+		}
+	}
+	return err
+}
+
+func (l *linting) domainsToLint(paths []string) ([]string, error) {
+	if len(paths) > 0 || l.bench.domain != "" || l.bench.tasks != "" {
+		return []string{l.bench.domain}, nil
+	}
+	b, err := bench.Open(l.bench.dir)
+	if err != nil {
+		return nil, err
+	}
+	return b.Domains(), nil
+}
+
+func (l *linting) lintDomain(paths []string) (linted lintedDomain, err error) {
+	var ofRun []lint.Finding
+	flags := l.bench
+	if len(paths) > 0 {
+		run, err := l.run.open(l.console, paths)
+		if err != nil {
+			return linted, err
+		}
+		defer closeRun(run)
+		b, g, graded, err := l.bench.graded(l.console, run)
+		if err != nil {
+			return linted, err
+		}
+		ofRun, flags.domain = lint.Run(g, graded), b.domain.Name()
+		if flags.tasks == embeddedTasks {
+			return lintedDomain{b.domain.Name(), len(b.tasks.Tasks), append(lint.Tasks(b.domain, b.tasks.Tasks), ofRun...)}, nil
+		}
+	}
+	b, err := flags.openAlone(domains.Mode{})
+	if err != nil {
+		return linted, err
+	}
+	return lintedDomain{b.domain.Name(), len(b.tasks.Tasks), append(lint.Tasks(b.domain, b.tasks.Tasks), ofRun...)}, nil
+}
+
+// print reports whether there is an error among the findings. With --json it prints nothing.
+func (l *linting) print(linted lintedDomain) (hasError bool) {
+	const most = 5
+	out := l.out
+	if l.json {
+		out = terminal.NewPrinter(io.Discard)
+	}
+	out.Printf("%s: %s, %s\n", terminal.Bold(linted.Domain), terminal.Count(linted.Tasks, "task"), terminal.Count(len(linted.Findings), "finding"))
+	for _, check := range lint.Checks {
+		found := slices.DeleteFunc(slices.Clone(linted.Findings), func(f lint.Finding) bool { return f.Check != check.ID })
+		if len(found) == 0 {
+			continue
+		}
+		var tasks []string
+		for _, finding := range found {
+			tasks = append(tasks, finding.Task)
+		}
+		level, shown := terminal.Warn("warning"), len(found)
+		if check.IsError {
+			level, hasError = terminal.Bad("error"), true
+		}
+		tasks = slices.Compact(tasks)
+		out.Printf("%s: in %d of %s, %s\n", level, len(tasks), terminal.Count(linted.Tasks, "task"), check.Title)
+		if !l.all {
+			shown = min(shown, most)
+		}
+		if found[0].Detail == "" {
+			out.Printf("  %s\n", terminal.List(tasks, 5*shown))
+			continue
+		}
+		for _, finding := range found[:shown] {
+			out.Printf("  %s  %s\n", finding.Task, terminal.Line(finding.Detail, detailWidth))
+		}
+		cardPrinter{out: out}.rest(len(found) - shown)
+	}
+	return hasError
+}

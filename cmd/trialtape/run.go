@@ -1,0 +1,231 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/grader"
+	"github.com/trialtape/trialtape/grader/stats"
+	"github.com/trialtape/trialtape/internal/harness"
+	"github.com/trialtape/trialtape/internal/tauresults"
+	"github.com/trialtape/trialtape/internal/terminal"
+	"github.com/trialtape/trialtape/proxy"
+	"github.com/trialtape/trialtape/replay"
+)
+
+func init() { register(runCommand) }
+
+type running struct {
+	*console
+	setUp     harnessFlags
+	replaying replayFlags
+	output    outputFlags
+	from      string // the cassette to replay
+	resume    bool
+	stdout    io.Writer
+}
+
+func runCommand(c *console) *cobra.Command {
+	r := &running{console: c}
+	command := &cobra.Command{
+		Use:     "run --bench DIR --agent-model MODEL -o CASSETTE",
+		GroupID: groupOwn,
+		Short:   "Run a domain's tasks with the built-in harness",
+		Long: `Have an agent talk to a simulated user and call the domain's tools, record every call, and grade the trials.
+
+A model is NAME, openai/NAME or anthropic/NAME. Keys and servers come from OPENAI_API_KEY,
+OPENAI_BASE_URL, ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL. With --replay, the calls are
+answered from a cassette, whose models, strategies and trials are the defaults.`,
+		Example: `  trialtape run --bench helpdesk --agent-model gpt-4.1 --trials 4 -o run.cassette
+  trialtape run --bench helpdesk --replay run.cassette --trial goodwill/1
+  trialtape run --bench helpdesk --replay run.cassette --persona 'You are curt.' --live user,agent -o fork.cassette`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			r.stdout = command.OutOrStdout()
+			return damageIsNo(r.do(command.Context()))
+		},
+	}
+	r.setUp.add(command)
+	r.replaying.add(command)
+	r.output.add(command, "write the `CASSETTE` here")
+	command.Flags().StringVar(&r.from, "replay", "", "answer the calls from `CASSETTE`")
+	command.Flags().BoolVar(&r.resume, "resume", false, "go on with an interrupted run, paying for no call twice")
+	command.MarkFlagsMutuallyExclusive("resume", "replay")
+	command.MarkFlagsMutuallyExclusive("resume", "overwrite")
+	return command
+}
+
+func (r *running) do(ctx context.Context) error {
+	f := &r.replaying
+	if err := cmp.Or(r.setUp.bench.require("run"), f.check(r.from)); err != nil {
+		return err
+	}
+	if r.from != "" {
+		if err := f.fork.check(f, &r.output, []string{r.from, r.setUp.like}); err != nil {
+			return err
+		}
+		return r.replay(ctx)
+	}
+	if len(f.trials)+len(f.pin)+len(f.fork.live)+len(f.ignore)+len(f.masks) > 0 || f.failed || f.summary.path != "" || f.fork.maxCalls != unlimited || f.fork.fromTurn != unlimited {
+		return usageError("--trial, --failed, --pin, --live and their kin act only with --replay; --task chooses tasks to run")
+	}
+	if err := r.output.check(r.setUp.like); err != nil {
+		return err
+	}
+	return r.record(ctx)
+}
+
+// play runs the harness until it ends or is interrupted. A second interrupt ends the process.
+func (r *running) play(ctx context.Context, h *harness.Harness, slots []harness.Slot, handler http.Handler) (*tauresults.Run, error) {
+	interrupted, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer release()
+	context.AfterFunc(interrupted, release)
+	for _, client := range clientsOf(h) {
+		client.Transport = proxy.RoundTripper(handler)
+	}
+	progress := r.log.Progress("Running")
+	defer progress.Done()
+	h.Stop, h.Progress = interrupted.Done(), progress.Update
+	return h.Run(ctx, slots)
+}
+
+func (r *running) record(ctx context.Context) error {
+	h, slots, err := r.setUp.build(r.console, nil, nil)
+	if err != nil {
+		return err
+	}
+	info := newInfo(nil, nil)
+	info.BuiltIn = true
+	writer, err := cassettes.Create(r.output.path, info, cassettes.WriteOptions{Overwrite: r.output.overwrite, Append: r.resume})
+	if errors.Is(err, cassettes.ErrExists) && !r.resume {
+		return fmt.Errorf("%s exists; choose another name, add --overwrite, or add --resume if its run was interrupted", r.output.path)
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = writer.Abort() }() // it acts only if nothing was paid for
+	recorder := proxy.NewRecorder(writer, nil)
+	paid := watchPaid(recorder)
+	handler := http.Handler(recorder)
+	if r.resume {
+		earlier, err := writer.Snapshot()
+		if err != nil {
+			return err
+		}
+		defer earlier.Close()
+		if handler, err = harness.Resume(earlier, recorder); err != nil {
+			return err
+		}
+	}
+	results, err := r.play(ctx, h, slots, handler)
+	if err == nil && !paid.Load() && results.Rows[0].Verdict.Ending.Errored() && !r.resume {
+		err = fmt.Errorf("no call was answered: %s", results.Rows[0].Verdict.Reason)
+	}
+	if err != nil && (paid.Load() || r.resume) {
+		return errors.Join(fmt.Errorf("%w; %s keeps what was done, and the same command with --resume goes on", err, r.output.path), writer.Suspend())
+	} else if err != nil {
+		return err
+	}
+	if err := cmp.Or(attach(recorder, results), sealCassette(writer)); err != nil {
+		return err
+	}
+	r.score(results, false)
+	r.log.Printf("Next: trialtape report %s --bench %s\n", r.output.path, r.setUp.bench.dir)
+	return nil
+}
+
+func watchPaid(recorder *proxy.Recorder) *atomic.Bool {
+	paid := new(atomic.Bool)
+	recorder.Written = func(x *cassettes.Exchange) {
+		if x.Response.Status == http.StatusOK {
+			paid.Store(true)
+		}
+	}
+	return paid
+}
+
+func attach(recorder *proxy.Recorder, results *tauresults.Run) error {
+	text, err := results.Marshal()
+	if err != nil {
+		return err
+	}
+	return recorder.AttachResults(text, os.Environ(), nil)
+}
+
+func (r *running) replay(ctx context.Context) error {
+	run, err := r.setUp.bench.openNamed(r.console, &runFlags{}, []string{r.from}, false)
+	if err != nil {
+		return err
+	}
+	defer closeRun(run)
+	if run.Cassette == nil || len(run.Trials) == 0 {
+		return fmt.Errorf("%s holds no recorded trial to replay", run.Name)
+	}
+	opts, err := r.replaying.options(r.console, &r.setUp.bench, run)
+	if err != nil {
+		return err
+	}
+	h, slots, err := r.setUp.build(r.console, run, &r.replaying, opts.Trials...)
+	if err != nil {
+		return err
+	}
+	if len(slots) < len(run.Trials) {
+		opts.Trials = nil
+		for _, slot := range slots {
+			opts.Trials = append(opts.Trials, slot.Name())
+		}
+	}
+	var child *forkChild
+	if len(r.replaying.fork.live) > 0 {
+		info := newInfo(nil, nil)
+		info.BuiltIn = true
+		if child, err = r.replaying.fork.create(run, &opts, &r.output, info, nil); err != nil {
+			return err
+		}
+		defer child.abort()
+	}
+	replayer, err := replay.New(run, opts)
+	if err != nil {
+		return err
+	}
+	results, err := r.play(ctx, h, slots, replayer)
+	if err == nil && child != nil {
+		err = attach(child.recorder, results)
+	}
+	if err := errors.Join(err, child.seal(r.console, nil)); err != nil {
+		return err
+	}
+	summary := replayer.Summary()
+	if summary.Calls.Missed == 0 { // else some trials failed only for want of a recording
+		r.score(results, len(slots) < len(run.Trials))
+	}
+	return r.replaying.report(r.console, r.stdout, summary)
+}
+
+func (r *running) score(results *tauresults.Run, selected bool) {
+	var rows []stats.Row
+	for _, row := range results.Rows {
+		rows = append(rows, (&grader.Graded{Trial: row.Trial, Task: row.Task, Verdict: row.Verdict}).Row())
+		if selected || row.Verdict.Ending.Errored() || row.Verdict.Reward == nil {
+			r.out.Printf("%s  %s  %s\n", row.Trial.Name(), describeReward(row.Verdict.Reward), terminal.Line(row.Verdict.Reason, detailWidth))
+		}
+	}
+	if selected {
+		return
+	}
+	score := stats.Summarize(rows)
+	r.out.Printf("%s of %s passed, with Trialtape's own harness.\n", terminal.Number(score.Counts.Passed), terminal.Count(len(rows), "trial"))
+	for _, point := range score.Curve {
+		r.out.Printf("  pass^%d  %s  %s\n", point.K, terminal.Bold(point.PassHat.String()), intervalOf(point.PassHat))
+	}
+}

@@ -1,0 +1,65 @@
+package harness
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"sync"
+
+	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/cassettes/dialect"
+	"github.com/trialtape/trialtape/internal/playback"
+	"github.com/trialtape/trialtape/internal/redact"
+	"github.com/trialtape/trialtape/proxy"
+)
+
+// resumer answers from an interrupted run's cassette the calls that were paid for already.
+type resumer struct {
+	earlier *cassettes.Cassette
+	next    http.Handler
+
+	mu       sync.Mutex
+	answered map[string][]int // exchanges by trial, in order
+}
+
+// Resume returns a handler that gives each trial its recorded replies, and passes its later calls to next.
+func Resume(earlier *cassettes.Cassette, next http.Handler) (http.Handler, error) {
+	r := &resumer{earlier: earlier, next: next, answered: map[string][]int{}}
+	var parser dialect.Parser
+	for x, err := range earlier.All() {
+		if err != nil {
+			return nil, err
+		}
+		if call, err := parser.Parse(x); err == nil && call.Reply.Message != nil {
+			r.answered[x.Trial] = append(r.answered[x.Trial], x.Index)
+		}
+	}
+	return r, nil
+}
+
+func (r *resumer) take(trial string) (index int, found bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if found = len(r.answered[trial]) > 0; found {
+		index, r.answered[trial] = r.answered[trial][0], r.answered[trial][1:]
+	}
+	return index, found
+}
+
+func (r *resumer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	index, found := r.take(request.Header.Get(proxy.TrialHeader))
+	if !found {
+		r.next.ServeHTTP(w, request)
+		return
+	}
+	body, _ := io.ReadAll(request.Body) // a short body does not match
+	x, err := r.earlier.Exchange(index)
+	switch sent := redact.Request(cassettes.Request{Method: request.Method, URL: request.URL.String(), Header: request.Header, Body: body}); {
+	case err != nil:
+		playback.Refuse(w, http.StatusPreconditionFailed, "damaged", err.Error())
+	case !bytes.Equal(sent.Body, x.Request.Body):
+		playback.Refuse(w, http.StatusPreconditionFailed, "changed", "this call differs from the interrupted run's; resume with the same flags and bench, or start afresh with --overwrite")
+	default:
+		_ = playback.Serve(w, request, x, 0) // only a WebSocket can fail
+	}
+}

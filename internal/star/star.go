@@ -1,0 +1,88 @@
+// Package star runs a user's Starlark: with no I/O, under a step limit, and with
+// errors that give file and line. Start at [Load].
+package star
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+	"strings"
+
+	"go.starlark.net/lib/json"
+	"go.starlark.net/lib/math"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/trialtape/trialtape/internal/textfile"
+)
+
+// maxSteps bounds one call, at a fraction of a second.
+const maxSteps = 10_000_000
+
+func newThread() *starlark.Thread {
+	thread := &starlark.Thread{
+		Print: func(*starlark.Thread, string) {},
+		Load: func(*starlark.Thread, string) (starlark.StringDict, error) {
+			return nil, errors.New("a script reads no other file")
+		},
+		OnMaxSteps: func(thread *starlark.Thread) {
+			thread.Cancel("it ran for ten million steps; is there an endless loop?")
+		},
+	}
+	thread.SetMaxExecutionSteps(maxSteps)
+	return thread
+}
+
+// Load runs a file, and returns its frozen globals and its text. The modules json and math are built in.
+func Load(path string, builtins starlark.StringDict) (globals starlark.StringDict, source string, err error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, "", err
+	}
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	all := starlark.StringDict{"json": json.Module, "math": math.Module, "round": starlark.NewBuiltin("round", round)}
+	maps.Copy(all, builtins)
+	globals, err = starlark.ExecFileOptions(&syntax.FileOptions{Set: true, While: true, TopLevelControl: true}, newThread(), path, source, all)
+	return globals, source, locate(err)
+}
+
+// Call may be used from many goroutines.
+func Call(fn starlark.Value, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	result, err := starlark.Call(newThread(), fn, args, named)
+	return result, locate(err)
+}
+
+// locate puts the innermost place in the script before an error.
+func locate(err error) error {
+	failure, ok := errors.AsType[*starlark.EvalError](err)
+	if !ok {
+		return err
+	}
+	for i := range failure.CallStack {
+		if frame := failure.CallStack.At(i); frame.Pos.Line > 0 {
+			return fmt.Errorf("%s: in %s: %w", frame.Pos, frame.Name, err)
+		}
+	}
+	return err
+}
+
+// round is Python's, which sums of money need and Starlark lacks.
+func round(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var number starlark.Value
+	digits := -1
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &number, &digits); err != nil {
+		return nil, err
+	}
+	value, isFloat := number.(starlark.Float)
+	if _, isInt := number.(starlark.Int); isInt {
+		return number, nil
+	} else if !isFloat {
+		return nil, fmt.Errorf("round: got %s, want a number", number.Type())
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(float64(value), 'f', min(max(digits, 0), 300), 64), 64) // it reads what it wrote
+	if digits < 0 {
+		return starlark.NumberToInt(starlark.Float(rounded))
+	}
+	return starlark.Float(rounded), nil
+}
