@@ -139,12 +139,13 @@ func (r *regrade) changesTo(old, now *domains.Task) []Change {
 	key := [2]*domains.Task{old, now}
 	changes, ok := r.changes.Load(key)
 	if !ok {
-		changes, _ = r.changes.LoadOrStore(key, compareTasks(old, now, r.domain))
+		changes, _ = r.changes.LoadOrStore(key, CompareTasks(old, now, r.domain))
 	}
 	return changes.([]Change)
 }
 
-func compareTasks(old, now *domains.Task, domain domains.Domain) (changes []Change) {
+// CompareTasks returns the parts in which two versions of a task differ.
+func CompareTasks(old, now *domains.Task, domain domains.Domain) (changes []Change) {
 	was, is := partsOf(old, domain), partsOf(now, domain)
 	for _, part := range []string{partScenario, partState, partActions, partOutputs, partEnv, partNL, partBasis} {
 		if !slices.Equal(was[part], is[part]) {

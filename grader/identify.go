@@ -85,6 +85,15 @@ func Identify(run *trials.Run, domain domains.Domain, search Search) (*Identific
 	return result, nil
 }
 
+// Candidates returns, for each trial, the ids of those tasks that its traffic fits, whatever it is named.
+func (g *Grader) Candidates(all []*trials.Trial, tasks []*domains.Task) [][]string {
+	ids := make([][]string, len(all))
+	for i, m := range g.match(all, tasks) {
+		ids[i] = idsOf(m.tasks)
+	}
+	return ids
+}
+
 type match struct {
 	tasks     []*domains.Task
 	source    trials.Source

@@ -120,6 +120,17 @@ func gist(text string) string {
 
 func hashSpeech(text string) hash { return hashText(gist(text)) }
 
+// WaysToHear lists what a known harness may pass on of a reply: all of it, or its speech alone.
+func WaysToHear(reply *dialect.Message) []string {
+	_, acted, _ := ReadAction(reply.Text)
+	spoken, _ := speech(asTurn(reply, "", 0))
+	ways := []string{reply.Text, gist(reply.Text), passedOn(reply.Text), acted, spoken}
+	if at := strings.LastIndex(reply.Text, "Response:"); at >= 0 { // a reflection's better message
+		ways = append(ways, reply.Text[at+len("Response:"):])
+	}
+	return ways
+}
+
 // passedOn is what τ-bench's react simulator gives the agent: its thought too.
 func passedOn(reply string) string {
 	if strings.Contains(reply, stopToken) {

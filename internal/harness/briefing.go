@@ -71,7 +71,7 @@ func (t *trial) newAgent() *speaker {
 	}
 	s.begin(prompt, t.Addendum)
 	if ticket != "" && len(t.turns) == 0 { // some APIs refuse a system prompt by itself
-		s.messages = append(s.messages, &dialect.Message{Role: dialect.User, Text: "Begin."})
+		s.messages = append(s.messages, &dialect.Message{Role: dialect.User, Text: prompts.Begin})
 	}
 	return s
 }

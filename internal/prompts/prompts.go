@@ -7,6 +7,9 @@ import "strings"
 // Greeting is what the user hears first, in both benchmarks.
 const Greeting = "Hi! How can I help you today?"
 
+// Begin is what a solo agent hears first.
+const Begin = "Begin."
+
 // The strategies of each side, with the usual one first.
 var (
 	AgentStrategies = []string{"tool-calling", "act", "react"}
