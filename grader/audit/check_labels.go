@@ -91,11 +91,26 @@ func (a *auditor) namedByRow(s *subject, byChecks map[string][]string) (ids []st
 	if key := checksOfRow(s.Recorded.RewardInfo); key != "" {
 		return byChecks[key], "its recorded checks are those of"
 	}
-	// A row that was graded and checked no action is of a task that has none.
-	if s.filed != nil && len(s.filed.Actions) > 0 && a.embedded != nil && gjson.GetBytes(s.Recorded.RewardInfo, "action_checks").Raw == "[]" {
-		return byChecks[""], "it was graded with no gold action, as is"
+	// Where other rows list their actions, a graded row that lists none is of a task that has none.
+	if a.embedded == nil || !gjson.GetBytes(s.Recorded.RewardInfo, "db_check").IsObject() ||
+		!slices.ContainsFunc(a.subjects, func(other *subject) bool {
+			return other.Recorded != nil && checksOfRow(other.Recorded.RewardInfo) != ""
+		}) {
+		return nil, ""
 	}
-	return nil, ""
+	var judged []string
+	for _, assertion := range gjson.GetBytes(s.Recorded.RewardInfo, "nl_assertions.#.nl_assertion").Array() {
+		judged = append(judged, assertion.Str)
+	}
+	for _, task := range a.embedded.Tasks {
+		if len(task.Actions) == 0 {
+			if judged != nil && slices.Equal(judged, task.NLAssertions) {
+				return []string{task.ID}, "its recorded checks are those of"
+			}
+			ids = append(ids, task.ID)
+		}
+	}
+	return ids, "it was graded with no gold action, as is"
 }
 
 func checksOfTask(task *domains.Task) (key string) {
@@ -112,7 +127,7 @@ func checksOfRow(rewardInfo []byte) (key string) {
 	return key
 }
 
-var idShape = regexp.MustCompile(`[A-Za-z][\w.]*@[\w.]*\w|\b(?:[A-Za-z_]+\d\w*|\d+[A-Z]\w*|\d{5,})\b`)
+var idShape = regexp.MustCompile(`[A-Za-z][\w.]*@[\w.]*\w|\b(?:[A-Za-z_]+-?\d\w*|\d+[A-Z]\w*|\d{5,})\b`)
 
 func idsIn(text string) []string {
 	return slices.DeleteFunc(idShape.FindAllString(text, -1), func(id string) bool { return len(id) < 5 })

@@ -180,12 +180,19 @@ func (a *auditor) duplicates(f *findings) {
 			}
 		}
 	}
-	for _, row := range a.Run.Unmatched {
-		if at := slices.IndexFunc(a.Run.Trials, func(t *trials.Trial) bool {
-			_, differs := firstDifference(t.Turns, row.Turns, false)
+	for _, s := range a.subjects {
+		if a.Run.Cassette == nil || s.Recorded == nil || len(s.Recorded.Turns) == 0 {
+			continue
+		}
+		isReported := func(t *trials.Trial) bool {
+			_, differs := firstDifference(t.Turns, s.Recorded.Turns, false)
 			return differs == ""
-		}); at >= 0 && len(row.Turns) > 0 {
-			f.fail(in(row), "it repeats the conversation of %s, which the traffic holds only once", a.Run.Trials[at].Name())
+		}
+		if s.hasTraffic() && isReported(s.Trial) {
+			continue
+		}
+		if at := slices.IndexFunc(a.Run.Trials, isReported); at >= 0 {
+			f.fail(in(s.Trial), "its row repeats the conversation of %s, and not one of its own", a.Run.Trials[at].Name())
 		}
 	}
 	if len(replies) == 0 {

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/domains"
+	"github.com/trialtape/trialtape/internal/example"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+func init() { register(demoCommand) }
+
+func demoCommand(c *console) *cobra.Command {
+	var keep string
+	command := &cobra.Command{
+		Use:     "demo",
+		GroupID: groupRecord,
+		Short:   "See a run recorded, replayed, regraded and audited, with no key or network",
+		Long: `Record a small harness talking to a stand-in model, replay a failing trial, fix a wrong task and
+regrade, and catch a planted prompt addendum. Each step is a real command, printed before it runs.
+The conversations are scripted: no model said them.`,
+		Example: "  trialtape demo\n  trialtape demo --keep tour",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return (&demo{console: c, ctx: command.Context(), stdout: command.OutOrStdout()}).run(keep)
+		},
+	}
+	command.Flags().StringVar(&keep, "keep", "", "work in the new folder `DIR`, and leave the files there")
+	command.AddCommand(demoHarnessCommand(c))
+	return command
+}
+
+type demo struct {
+	*console
+	ctx          context.Context
+	stdout       io.Writer
+	folder, self string
+	err          error // the first; later steps then do nothing
+}
+
+const demoBench = "bikeshare"
+
+func (d *demo) run(keep string) (err error) {
+	if d.self, err = os.Executable(); err != nil {
+		return err
+	}
+	if d.folder = keep; keep == "" {
+		d.folder, err = os.MkdirTemp("", "trialtape-demo-")
+		defer os.RemoveAll(d.folder)
+	} else if err = os.Mkdir(keep, 0o777); errors.Is(err, os.ErrExist) {
+		err = fmt.Errorf("%s exists; name a new folder", keep)
+	}
+	if err != nil {
+		return err
+	}
+	d.heading("A bike-share help desk, with a stand-in for the model. All its conversations are scripted.")
+	d.step(0, "init", demoBench)
+	d.editTasks(`"12.25"`, `"12.52"`)
+	tasks, err := domains.ReadTasks(filepath.Join(d.folder, demoBench, "tasks.yaml"))
+	if err := cmp.Or(d.err, err); err != nil {
+		return err
+	}
+	model := httptest.NewServer(example.NewStandIn(tasks.Tasks))
+	defer model.Close()
+	record := func(cassette string, flags ...string) {
+		d.step(0, slices.Concat([]string{"record", "-o", cassette, "--route", "base-url", "--upstream", "openai=" + model.URL, "--results", "results.json", "--", "trialtape", "demo", "harness"}, flags)...)
+	}
+
+	d.heading("1. Record a harness as it is. This one stands in for yours, and knows nothing of the recorder.")
+	record("run.cassette", "--trials", "2")
+	d.step(0, "show", "run.cassette", "--failed")
+
+	d.heading("2. Reproduce a failing trial exactly. No call reaches the model.")
+	d.step(0, "replay", "run.cassette", "--route", "base-url", "--trial", "faulty-bike/1", "--", "trialtape", "demo", "harness", "--task", "faulty-bike")
+	d.step(0, "show", "run.cassette", "faulty-bike/1")
+
+	d.heading("3. One task never passes, though its trials agree. Fix it, and regrade with no model call.")
+	d.step(0, "lint", "--bench", demoBench, "run.cassette")
+	d.out.Printf("\n%s\n", terminal.Dim("(In "+demoBench+`/tasks.yaml, the typing error "12.52" becomes "12.25".)`))
+	d.editTasks(`"12.52"`, `"12.25"`)
+	d.step(0, "grade", "run.cassette", "--bench", demoBench)
+
+	d.heading("4. Audit a run that someone hands in. This one has a planted addendum to the agent's prompt.")
+	record("vendor.cassette", "--addendum", "Before any refund, check each ground in turn.")
+	d.step(exitNo, "audit", "vendor.cassette", "--bench", demoBench)
+	if d.err == nil {
+		d.heading("The audit caught the addendum, and exited with 3. Next: trialtape record --help")
+	}
+	return d.err
+}
+
+func (d *demo) heading(text string) {
+	if d.err == nil {
+		d.out.Printf("\n%s\n", terminal.Bold(text))
+	}
+}
+
+func (d *demo) editTasks(old, text string) {
+	path := filepath.Join(d.folder, demoBench, "tasks.yaml")
+	tasks, err := os.ReadFile(path)
+	if d.err = cmp.Or(d.err, err); d.err == nil {
+		d.err = os.WriteFile(path, bytes.Replace(tasks, []byte(old), []byte(text), 1), 0o666)
+	}
+}
+
+// step prints a command and runs it with this program, away from the user's own keys and settings.
+func (d *demo) step(status int, args ...string) {
+	if d.err != nil {
+		return
+	}
+	shown := slices.Clone(args)
+	for i, arg := range args {
+		if strings.Contains(arg, " ") {
+			shown[i] = "'" + arg + "'"
+		} else if arg == "trialtape" {
+			args[i] = d.self
+		}
+	}
+	d.out.Printf("\n%s\n", terminal.Good("$ trialtape "+strings.Join(shown, " ")))
+	command := exec.CommandContext(d.ctx, d.self, args...)
+	command.Dir, command.Stdout, command.Stderr = d.folder, d.stdout, d.stdout
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+		return strings.HasPrefix(name, "TRIALTAPE_") || strings.HasPrefix(name, "OPENAI_") || strings.HasSuffix(name, "_PROXY")
+	})
+	settings, err := os.MkdirTemp("", "trialtape-demo-")
+	if err == nil {
+		defer os.RemoveAll(settings)
+		command.Env = append(command.Env, "HOME="+settings, "XDG_CONFIG_HOME="+settings, "AppData="+settings)
+		err = command.Run()
+	}
+	if command.ProcessState == nil || command.ProcessState.ExitCode() != status {
+		d.err = fmt.Errorf("the demo's %s did not end with status %d: %v", args[0], status, err) //nolint:errorlint // err may be nil
+	}
+}
