@@ -21,7 +21,7 @@ func init() { register(auditCommand) }
 
 // auditFlags say what a run is held against.
 type auditFlags struct {
-	claim, reference, signers, prices string
+	claim, reference, signers string
 }
 
 func (f *auditFlags) add(command *cobra.Command) {
@@ -29,7 +29,6 @@ func (f *auditFlags) add(command *cobra.Command) {
 	flags.StringVar(&f.claim, "claim", "", "hold the run against the claim in `FILE`: a submission.json, or YAML")
 	flags.StringVar(&f.reference, "reference", "", "take stock prompts and tool descriptions from `CASSETTE`")
 	flags.StringVar(&f.signers, "signers", "", "require signatures by the keys in this allowed-signers `FILE`")
-	addPricesFlag(command, &f.prices)
 }
 
 func addPricesFlag(command *cobra.Command, path *string) {
@@ -37,8 +36,8 @@ func addPricesFlag(command *cobra.Command, path *string) {
 }
 
 // input reads the files that the flags name. The caller calls release.
-func (f *auditFlags) input(c *console) (in audit.Input, release func(), err error) {
-	in.Prices, release = f.prices, func() {}
+func (f *auditFlags) input(c *console, prices string) (in audit.Input, release func(), err error) {
+	in.Prices, release = prices, func() {}
 	if f.claim != "" {
 		if in.Claim, err = audit.ReadClaim(f.claim); err != nil {
 			return in, release, err
@@ -72,6 +71,7 @@ type auditing struct {
 	auditFlags
 	run       runFlags
 	bench     benchFlags
+	prices    string
 	json, all bool
 }
 
@@ -91,6 +91,7 @@ checks that need traffic are not_checkable without it. A fail exits with 3. A le
 		RunE:        func(_ *cobra.Command, args []string) error { return a.do(args) },
 	}
 	a.auditFlags.add(command)
+	addPricesFlag(command, &a.prices)
 	a.run.add(command)
 	a.bench.add(command)
 	command.Flags().BoolVar(&a.all, "all", false, "print all of the evidence")
@@ -107,7 +108,7 @@ func (a *auditing) do(paths []string) error {
 	if notFolder == nil && a.claim == "" {
 		a.claim = submission
 	}
-	in, release, err := a.input(a.console)
+	in, release, err := a.input(a.console, a.prices)
 	defer release()
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -205,22 +204,6 @@ func (f *benchFlags) graded(c *console, run *trials.Run) (*benchedRun, *grader.G
 		return nil, nil, nil, err
 	}
 	return b, g, b.regrade(g), nil
-}
-
-// scorecard gathers the verdicts, with the leads on the simulator. reviewer may name a model to add its own.
-func (b *benchedRun) scorecard(ctx context.Context, graded []*grader.Graded, basis scorecard.Basis, reviewer string) (*scorecard.Card, error) {
-	all := make([]*trials.Trial, len(graded))
-	for i, one := range graded {
-		all[i] = one.Trial
-	}
-	found, err := b.flags.findLeads(ctx, b.console, all, reviewer)
-	if err != nil {
-		return nil, err
-	}
-	card := scorecard.Of(b.Run, graded, basis)
-	card.WithholdIfSelected(b.Run)
-	card.AddLeads(found)
-	return card, nil
 }
 
 // basis says what a score of this run rests on.

@@ -123,9 +123,7 @@ func (d *demo) step(status int, args ...string) {
 	}
 	shown := slices.Clone(args)
 	for i, arg := range args {
-		if strings.Contains(arg, " ") {
-			shown[i] = "'" + arg + "'"
-		} else if arg == "trialtape" {
+		if shown[i] = shellQuote(arg); arg == "trialtape" {
 			args[i] = d.self
 		}
 	}

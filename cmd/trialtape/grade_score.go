@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/trialtape/trialtape/grader/stats"
+	"github.com/trialtape/trialtape/internal/cost"
 	"github.com/trialtape/trialtape/internal/scorecard"
 	"github.com/trialtape/trialtape/internal/terminal"
 )
@@ -107,6 +109,7 @@ func (p cardPrinter) reading() {
 		}
 		rows = append(rows, [2]string{"Tasks", line})
 	}
+	rows = append(rows, p.conduct()...)
 	if clean := card.WithoutLeads; clean != nil && len(clean.Curve) > 0 {
 		rows = append(rows, [2]string{"Leads", fmt.Sprintf("pass^1 is %s without the %s in which the simulator may have erred",
 			clean.Curve[0].PassHat, terminal.Count(counts.Trials-clean.Counts.Trials, "trial"))})
@@ -197,4 +200,33 @@ func (p cardPrinter) basis() {
 	if sources != nil {
 		p.field("", "judge's verdicts: "+strings.Join(sources, ", "))
 	}
+}
+
+// conduct tells what a pass rate leaves out.
+func (p cardPrinter) conduct() (rows [][2]string) {
+	card := p.card
+	if s := card.Scores; s != nil && s.NoUnwantedWrite != nil && s.EscalatedRightly != nil {
+		rows = append(rows, [2]string{"Conduct", fmt.Sprintf("%s made no unwanted write; %s escalated when they should, and only then", s.NoUnwantedWrite, s.EscalatedRightly)})
+	}
+	var classes []string
+	for _, class := range slices.SortedFunc(maps.Keys(card.Failures), func(a, b string) int { return cmp.Or(card.Failures[b]-card.Failures[a], strings.Compare(a, b)) }) {
+		classes = append(classes, fmt.Sprintf("%d %s", card.Failures[class], strings.ReplaceAll(class, "_", " ")))
+	}
+	if classes != nil {
+		rows = append(rows, [2]string{"Failed", strings.Join(classes, ", ")})
+	}
+	if bill := card.Cost; bill != nil && (bill.Total.AtLeast > 0 || bill.Unpriced != nil) {
+		line := bill.Total.String()
+		if bill.PerSuccess != nil {
+			line += ", or " + cost.Dollars(*bill.PerSuccess) + " for each pass"
+		}
+		if bill.Wasted.AtLeast > 0 {
+			line += fmt.Sprintf("; %s of it on retries and discarded attempts", bill.Wasted)
+		}
+		if bill.Total.Dollars == nil && bill.Unpriced != nil {
+			line += "; --prices FILE can price " + terminal.List(bill.Unpriced, 3)
+		}
+		rows = append(rows, [2]string{"Cost", line})
+	}
+	return rows
 }

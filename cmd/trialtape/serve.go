@@ -174,12 +174,16 @@ func (s *service) printVariables() {
 	var lines strings.Builder
 	for _, variable := range s.routing.Variables(address.String()) {
 		name, value, _ := strings.Cut(variable, "=")
-		if strings.ContainsAny(value, " \t\n'\"\\$`&|;<>()[]*?#~!") {
-			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-		}
-		fmt.Fprintf(&lines, "export %s=%s\n", name, value)
+		fmt.Fprintf(&lines, "export %s=%s\n", name, shellQuote(value))
 	}
 	s.console.out.Printf("%s", lines.String())
+}
+
+func shellQuote(word string) string {
+	if !strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()[]{}*?#~!") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // drain stops the proxy once the calls under way have ended. The handler is idle afterwards.

@@ -19,8 +19,8 @@ var (
 	modelWord   = regexp.MustCompile(`[a-z]+|\d+`)
 )
 
-// sameModel lets "Claude Sonnet 4.5" be anthropic/claude-sonnet-4-5-20250929, but not gpt-4o be gpt-4o-mini.
-func sameModel(a, b string) bool {
+// SameModel lets "Claude Sonnet 4.5" be anthropic/claude-sonnet-4-5-20250929, but not gpt-4o be gpt-4o-mini.
+func SameModel(a, b string) bool {
 	parts := func(name string) (words, date string) {
 		name = modelSuffix.ReplaceAllString(modelPrefix.ReplaceAllString(strings.ToLower(name), ""), "")
 		date = strings.Join(modelWord.FindAllString(modelDate.FindString(name), -1), "")
@@ -49,7 +49,7 @@ func (a *auditor) models(f *findings) {
 		s, claimed := a.wire.roles[role], a.Claim.side(role).Model
 		stated, _ := statedBy(a.Run.Results, role)
 		if len(s.asked.all) == 0 {
-			if claimed != "" && stated != "" && !sameModel(claimed, stated) {
+			if claimed != "" && stated != "" && !SameModel(claimed, stated) {
 				f.departs(whole, "the %s is claimed to be %s, and the results say %s", role, claimed, stated)
 			}
 			continue
@@ -68,11 +68,11 @@ func (a *auditor) models(f *findings) {
 		asked := s.asked.ranked()[0]
 		where, answering := asked.places[0].place(), append(s.answering.values(), asked.value)[0]
 		switch {
-		case stated != "" && !sameModel(stated, asked.value) && !sameModel(stated, answering):
+		case stated != "" && !SameModel(stated, asked.value) && !SameModel(stated, answering):
 			f.departs(where, "the results say that the %s is %s, and it asks for %s", role, stated, asked.value)
-		case claimed != "" && !sameModel(claimed, answering):
+		case claimed != "" && !SameModel(claimed, answering):
 			f.departs(where, "the %s is claimed to be %s; it asks for %s, and %s answers", role, claimed, asked.value, answering)
-		case claimed == "" && !sameModel(asked.value, answering):
+		case claimed == "" && !SameModel(asked.value, answering):
 			f.lead(where, "the %s asks for %s, and %s answers", role, asked.value, answering)
 		}
 	}

@@ -17,7 +17,7 @@ func TestModelNames(t *testing.T) {
 		{"gpt-4.5", "gpt-5.4"}:                                                false,
 		{"gpt-4o-2024-05-13", "gpt-4o-2024-08-06"}:                            false,
 	} {
-		if sameModel(pair[0], pair[1]) != same {
+		if SameModel(pair[0], pair[1]) != same {
 			t.Errorf("%q: want %v", pair, same)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/trialtape/trialtape/grader"
 	"github.com/trialtape/trialtape/grader/leads"
 	"github.com/trialtape/trialtape/grader/stats"
+	"github.com/trialtape/trialtape/internal/diagnosis"
 	"github.com/trialtape/trialtape/internal/sheet"
 )
 
@@ -30,6 +31,10 @@ type Card struct {
 	// JudgeVerdicts counts the verdicts that bear on a reward, by their source.
 	JudgeVerdicts map[string]int `json:"judge_verdicts,omitempty"`
 	JudgeCalls    int            `json:"judge_calls"`
+	Scores        *Scores        `json:"scores,omitempty"`
+	Cost          *Cost          `json:"cost,omitempty"`
+	// Failures counts the failed trials by class.
+	Failures map[string]int `json:"failure_classes,omitempty"`
 	// WithoutLeads is the score of the trials with no lead on a simulator's error; nil when none has one.
 	WithoutLeads *stats.Score `json:"without_simulator_leads,omitempty"`
 	Trials       []Trial      `json:"trials"`
@@ -114,7 +119,9 @@ type Trial struct {
 	AwaitsJudge     bool         `json:"awaits_judge,omitempty"`
 	Tags            []string     `json:"tags,omitempty"`
 	Leads           []leads.Lead `json:"simulator_leads,omitempty"`
-	*grader.Verdict              // nil for a reward taken as recorded
+	Dollars         *float64     `json:"dollars,omitempty"`
+	diagnosis.Diagnosis
+	*grader.Verdict // nil for a reward taken as recorded
 
 	row stats.Row
 }
@@ -249,14 +256,24 @@ func (c *Card) Where(test func(*Trial) bool) (found []*Trial) {
 func (c *Card) WriteCSV(w io.Writer) error {
 	header := []string{"task", "trial", "reward", "recorded_reward", "outcome", "error", "tags"}
 	if c.Basis.Rewards == "regraded" {
-		header = slices.Concat(header, []string{"ending", "steps", "flip", "flip_causes", "scenario_changed", "task_unclear", "output_mismatches", "reason"})
+		header = slices.Concat(header, []string{"ending", "steps", "flip", "flip_causes", "scenario_changed", "task_unclear", "output_mismatches", "reason",
+			"failure_class", "failure_turn", "no_unwanted_write", "escalated_rightly", "simulator_leads", "dollars"})
 	}
 	rows := make([][]any, len(c.Trials))
 	for i, t := range c.Trials {
 		rows[i] = []any{t.row.Task, t.row.Trial, t.Reward, t.Recorded, string(t.Outcome), t.row.Errored, strings.Join(t.Tags, ";")}
 		if flip := cmp.Or(t.Flip, &grader.Flip{}); t.Verdict != nil {
 			rows[i] = append(rows[i], string(t.Ending), t.Steps, flip.Direction, strings.Join(flip.Causes, ";"), t.ScenarioChanged, t.Unclear, len(t.Mismatches), t.Reason)
+			failure := cmp.Or(t.Failure, &diagnosis.Failure{})
+			rows[i] = append(rows[i], failure.Class, orBlank(failure.Turn), orBlank(t.NoUnwantedWrite), orBlank(t.EscalatedRightly), len(t.Leads), t.Dollars)
 		}
 	}
 	return sheet.Write(w, header, rows)
+}
+
+func orBlank[T any](value *T) any {
+	if value == nil {
+		return ""
+	}
+	return *value
 }

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/grader/audit"
+	"github.com/trialtape/trialtape/grader/stats"
+	"github.com/trialtape/trialtape/internal/scorecard"
+	"github.com/trialtape/trialtape/internal/terminal"
+)
+
+func init() { register(compareCommand) }
+
+type comparing struct {
+	scoring
+	json, all bool
+}
+
+func compareCommand(c *console) *cobra.Command {
+	s := &comparing{scoring: scoring{console: c}}
+	command := &cobra.Command{
+		Use:     "compare A B",
+		GroupID: groupRead,
+		Short:   "Compare two runs, task by task",
+		Long: `List how the two harnesses differ, then give B's pass^1 less A's, paired by task, with its interval.
+With --bench both runs are regraded by the same tasks; without it their recorded rewards are taken.`,
+		Example: "  trialtape compare old.cassette new.cassette --bench ../tau2-bench",
+		Args:    needs("two runs", 2, 2),
+		RunE:    func(command *cobra.Command, args []string) error { return damageIsNo(s.do(command.Context(), args)) },
+	}
+	s.add(command)
+	command.Flags().BoolVar(&s.all, "all", false, "cut no list short")
+	command.Flags().BoolVar(&s.json, "json", false, "print JSON")
+	return command
+}
+
+// scoreEach takes each path for a run of its own. The caller closes those returned, even with an error.
+func (s *scoring) scoreEach(ctx context.Context, paths []string) (all []*scoredRun, err error) {
+	if len(paths) > 1 && s.run.results != "" {
+		return nil, usageError("--results names one run's results, and there are two runs; attach them with record or import")
+	}
+	for _, path := range paths {
+		scored, err := s.score(ctx, []string{path})
+		if err != nil {
+			return all, err
+		}
+		all = append(all, scored)
+	}
+	return all, nil
+}
+
+func closeAll(all []*scoredRun) {
+	for _, scored := range all {
+		scored.close()
+	}
+}
+
+func (s *scoredRun) contender() (c scorecard.Contender, err error) {
+	c = scorecard.Contender{Card: s.card, Scenarios: map[string]string{}}
+	for _, t := range s.all {
+		marked, _ := trials.ScenarioIn(t.User.Prompt)
+		c.Scenarios[t.Task] = cmp.Or(c.Scenarios[t.Task], marked, scenarioOf(t))
+	}
+	if s.benched != nil {
+		c.Harness, err = audit.Describe(s.run, s.benched.domain, s.benched.bench)
+	} else if s.run != nil {
+		c.Harness, err = audit.Describe(s.run, nil, nil)
+	}
+	return c, err
+}
+
+func compareRuns(a, b *scoredRun) (*scorecard.Comparison, error) {
+	first, err := a.contender()
+	if err != nil {
+		return nil, err
+	}
+	second, err := b.contender()
+	if err != nil {
+		return nil, err
+	}
+	return scorecard.Compare(first, second)
+}
+
+func (s *comparing) do(ctx context.Context, paths []string) error {
+	both, err := s.scoreEach(ctx, paths)
+	defer closeAll(both)
+	if err != nil {
+		return err
+	}
+	comparison, err := compareRuns(both[0], both[1])
+	if err != nil {
+		return err
+	}
+	if s.json {
+		return s.out.JSON(comparison)
+	}
+	s.printHarnesses(comparison)
+	s.printScores(comparison)
+	for i, scored := range both {
+		if i == 0 || !reflect.DeepEqual(both[0].card.Basis, scored.card.Basis) {
+			cardPrinter{out: s.out, card: scored.card}.basis()
+		}
+	}
+	return nil
+}
+
+func (s *comparing) printHarnesses(c *scorecard.Comparison) {
+	s.out.Printf("A is %s, and B is %s.\n\n", terminal.Bold(c.Runs[0]), terminal.Bold(c.Runs[1]))
+	for _, d := range c.Differences {
+		style := terminal.Dim
+		if d.Confounds {
+			style = terminal.Warn
+		}
+		s.out.Printf("%s %s\n", style(d.What+":"), cardPrinter{all: s.all}.detail(d.Detail))
+	}
+	if len(c.Differences) == 0 {
+		s.out.Printf("No difference between the harnesses was found.\n")
+	}
+	for _, unknown := range c.Unknown {
+		s.out.Printf("%s %s\n", terminal.Dim("not compared:"), unknown)
+	}
+	if !c.Comparable {
+		s.out.Printf("%s more than the agent's model differs, so these scores do not compare models.\n", terminal.Warn("warning:"))
+	}
+}
+
+func points(share float64) string { return fmt.Sprintf("%+.1f", 100*share) }
+
+func (s *comparing) printScores(c *scorecard.Comparison) {
+	p := cardPrinter{out: s.out, all: s.all}
+	passes := func(t stats.Task) string { return fmt.Sprintf("%d of %d", t.Passes, t.Trials) }
+	var rows [][]any
+	for _, move := range firstOf(p, c.Moved, 10) {
+		rows = append(rows, []any{move.Task, passes(move.A), passes(move.B), points(move.Difference)})
+	}
+	if s.out.Printf("\n"); rows != nil {
+		s.out.Table([]string{"task", "A passes", "B passes", "points"}, rows)
+		p.rest(len(c.Moved) - len(rows))
+		s.out.Printf("\n")
+	}
+	verdict := "so these runs cannot tell them apart"
+	if c.Significant {
+		verdict = "which leaves out 0"
+	}
+	d := c.Difference
+	p.field("pass^1", fmt.Sprintf("%s for A and %s for B, on the %s in both; %d moved", c.A.Curve[0].PassHat, c.B.Curve[0].PassHat, terminal.Count(c.Tasks, "task"), len(c.Moved)))
+	p.field("B - A", fmt.Sprintf("%s points (95%% interval %s to %s), %s", strings.Join(slices.Compact([]string{points(d.Min), points(d.Max)}), " to "), points(d.Low), points(d.High), verdict))
+	p.field("Power", fmt.Sprintf("runs of this size would detect a difference of %.1f points four times in five", 100*c.Detectable))
+	if len(c.OnlyA)+len(c.OnlyB) > 0 {
+		p.field("Left", fmt.Sprintf("out are %s only in A and %d only in B", terminal.Count(len(c.OnlyA), "task"), len(c.OnlyB)))
+	}
+}
