@@ -105,13 +105,15 @@ func (geminiReader) read(r *reply, e event) bool {
 	}
 	update(&r.ID, e.data.Get("responseId"))
 	update(&r.Model, e.data.Get("modelVersion"))
-	if present(first(usage, "promptTokenCount", "candidatesTokenCount")) {
+	if present(first(usage, "promptTokenCount", "candidatesTokenCount", "totalTokenCount")) {
 		thoughts := count(usage, "thoughtsTokenCount")
 		r.Usage = &Usage{
 			Input:  count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
 			Cached: count(usage, "cachedContentTokenCount"),
 			Output: count(usage, "candidatesTokenCount") + thoughts, Reasoning: thoughts,
 		}
+		// For a prompt with video, the total is sometimes all that there is.
+		r.Usage.Input = cmp.Or(r.Usage.Input, max(0, count(usage, "totalTokenCount")-r.Usage.Output))
 	}
 	if reason := feedback.Get("blockReason"); present(reason) {
 		r.fail("the prompt was blocked: " + cmp.Or(feedback.Get("blockReasonMessage").Str, textOf(reason)))

@@ -1,6 +1,9 @@
 package dialect
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // OpenAI's Chat Completions, which Azure, vLLM, OpenRouter, DeepSeek, llama.cpp
 // and many others speak too.
@@ -69,7 +72,7 @@ func addChatCalls(d *draft, n node) {
 		function := first(call, "function", "custom")
 		d.addCall(call.Get("id"), function.Get("name"), first(function, "arguments", "input"))
 	}
-	if function := n.Get("function_call"); function.IsObject() {
+	if function := n.Get("function_call"); function.Get("name").Str != "" { // Snowflake sends an empty one
 		d.addCall(node{}, function.Get("name"), function.Get("arguments"))
 	}
 }
@@ -111,6 +114,10 @@ func (c *chatReader) read(r *reply, e event) bool {
 	update(&r.Model, e.data.Get("model"))
 	if usage.IsObject() {
 		r.Usage = openAIUsage(usage)
+		// Google's compatible endpoint shows thinking only in the total.
+		if hidden := count(usage, "total_tokens") - r.Usage.Input - r.Usage.Output; hidden > 0 && strings.Contains(r.Model, "gemini") {
+			r.Usage.Output, r.Usage.Reasoning = r.Usage.Output+hidden, r.Usage.Reasoning+hidden
+		}
 	}
 	r.keepFields(e.data, "id", "object", "created", "model", "choices", "usage", "error", "obfuscation")
 	for choice := range each(choices) {
@@ -131,7 +138,7 @@ func (c *chatReader) readChoice(r *reply, choice node, streamed bool) {
 		for call := range each(message.Get("tool_calls")) {
 			c.extendCall(d, [2]int64{index, call.Get("index").Int()}, call.Get("id"), first(call, "function", "custom"))
 		}
-		if function := message.Get("function_call"); function.IsObject() {
+		if function := message.Get("function_call"); function.Get("name").Str+function.Get("arguments").Str != "" {
 			c.extendCall(d, [2]int64{index, -1}, node{}, function)
 		}
 	} else if message = choice.Get("message"); message.IsObject() {

@@ -31,13 +31,17 @@ type Output struct {
 	// Existed is set when the file is one that Continue found.
 	Existed bool
 
-	path   string   // where the file is now
-	target string   // where it belongs
-	old    *os.File // the file at target, locked until it is replaced
+	path   string       // where the file is now
+	target string       // where it belongs
+	old    *os.File     // the file at target, locked until it is replaced
+	upload func() error // set for a file that is bound for S3
 }
 
 // Create opens path for writing. A file that is to be replaced stays as it is until Commit.
 func Create(path string, mode Mode) (*Output, error) {
+	if isRemote(path) {
+		return createRemote(path, mode)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
@@ -122,7 +126,10 @@ func (o *Output) Finish() error {
 	if err == nil {
 		err = o.Commit()
 	}
-	return errors.Join(err, o.Close())
+	if err = errors.Join(err, o.Close()); err != nil || o.upload == nil {
+		return err
+	}
+	return o.upload()
 }
 
 // Close releases the file as it is.

@@ -18,6 +18,9 @@ type Source interface {
 
 // Open opens a file and returns its size.
 func Open(path string) (Source, int64, error) {
+	if isRemote(path) {
+		return openRemote(path)
+	}
 	// Opening a pipe would block, or use up what another reader needs.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, 0, errors.New("a cassette must be a regular file, since it is read out of order; save it to one first")
@@ -35,6 +38,9 @@ func Open(path string) (Source, int64, error) {
 
 // List returns the files directly in path, less hidden ones, if it is a folder.
 func List(path string) (files []string, isFolder bool, err error) {
+	if isRemote(path) {
+		return listRemote(path)
+	}
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return nil, false, err
 	}

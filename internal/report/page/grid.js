@@ -27,7 +27,7 @@ class Grid {
     this.search = el("input.grow", { type: "search", placeholder: "Search tasks and conversations ( / )", "aria-label": "Search", oninput: () => this.apply() });
     this.filter = el("select", { "aria-label": "Filter", onchange: () => this.apply() }, [...this.filters].map(([value, [title]]) => el("option", { value }, title)));
     this.status = el("span.dim", { role: "status" });
-    this.node = panel("Trials", "A row is a task and a cell is one trial of it. Open a cell to read the conversation; the arrow keys move between cells.",
+    this.node = panel("Trials", "Each task has a cell for each of its trials. Open a cell to read the conversation; the arrow keys move between cells.",
       el("div.bar", this.search, this.filter, this.status), this.build());
     this.node.addEventListener("keydown", (event) => this.move(event));
     this.show(() => true);

@@ -15,11 +15,11 @@ function notices(card) {
 function tiles(card) {
   if (!card.curve.length) return null;
   const tile = (title, figure, note) => el("div.panel", el("div.dim", title), el("div.figure", figure), el("small", note));
-  const share = (title, e) => e && tile(title, estimate(e), `95% interval ${interval(e)}`);
+  const share = (title, e) => e && tile(title, estimate(e), `95% interval ${(100 * e.low).toFixed(0)}–${(100 * e.high).toFixed(0)}%`);
   const last = card.curve.at(-1), cost = card.cost;
   return el("div.tiles",
-    share("Task completed (pass^1)", card.curve[0].pass_hat),
-    last.k > 1 && share(`All ${last.k} times (pass^${last.k})`, last.pass_hat),
+    share("Task completed", card.curve[0].pass_hat),
+    last.k > 1 && share(`All ${last.k} times of ${last.k}`, last.pass_hat),
     share("No unwanted write", card.scores?.no_unwanted_write),
     share("Escalated rightly", card.scores?.escalated_rightly),
     cost && (cost.per_success !== null
