@@ -45,7 +45,7 @@ func (q *quoteFinder) place(aside *node) {
 	switch {
 	case aside.roleTag == Judge || aside.roleTag == "" && strings.Contains(text, verdictMark):
 		aside.Role = Judge
-	case onUserSide && aside.roleTag != Agent && (aside.roleTag == User || prompt != "" && strings.Contains(text, prompt) || aside.is(saysYesOrNo) && !isOver):
+	case aside.roleTag == User || onUserSide && aside.roleTag != Agent && (prompt != "" && strings.Contains(text, prompt) || aside.is(saysYesOrNo) && !isOver):
 		aside.Role, aside.Kind = User, KindVerify
 		if !aside.is(saysYesOrNo) && strings.Contains(text, "Reflection") {
 			aside.Kind = KindReflect

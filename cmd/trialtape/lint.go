@@ -141,7 +141,7 @@ func (l *linting) print(linted lintedDomain) (hasError bool) {
 			continue
 		}
 		for _, finding := range found[:shown] {
-			out.Printf("  %s  %s\n", finding.Task, terminal.Line(finding.Detail, detailWidth))
+			out.Printf("  %s  %s\n", finding.Task, terminal.Line(finding.Detail, 2*detailWidth))
 		}
 		cardPrinter{out: out}.rest(len(found) - shown)
 	}

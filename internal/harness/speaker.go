@@ -85,9 +85,10 @@ func (s *speaker) draft(ctx context.Context) (*dialect.Message, error) {
 		}
 		if s.side.Strategy == "reflection" {
 			advice, err := s.aside(ctx, prompts.Reflect(s.transcript(), reply.Text))
-			if _, better, found := strings.Cut(advice, "Response:"); err != nil || found && strings.TrimSpace(better) != "" {
-				return &dialect.Message{Role: dialect.Assistant, Text: strings.TrimSpace(better)}, err
+			if err != nil {
+				return nil, err
 			}
+			s.messages = append(s.messages, &dialect.Message{Role: dialect.User, Text: advice})
 		}
 	}
 }

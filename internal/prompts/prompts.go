@@ -68,8 +68,8 @@ func Verify(transcript, draft string) string {
 		"\n\nDoes that message keep to the instructions? Answer with one word: true or false."
 }
 
-// Reflect asks for a better draft.
+// Reflect asks for advice, which the simulator reads before it drafts again.
 func Reflect(transcript, draft string) string {
 	return "Here are a simulated customer's instructions and conversation.\n\n" + transcript + "\nThis next message was turned down:\n" + draft +
-		"\n\nReply in two parts:\nReflection:\nwhat was wrong with it\nResponse:\na better message"
+		"\n\nWrite a note to whoever plays the customer, starting with \"Reflection:\", on what was wrong with it and what to say."
 }

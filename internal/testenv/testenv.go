@@ -4,6 +4,7 @@ package testenv
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -57,5 +58,21 @@ func ModuleRoot(t testing.TB) string {
 		}
 	}
 	t.Fatalf("no go.mod above %s", startDir)
+	return ""
+}
+
+// Program returns the path of the first of these programs that is installed, or skips
+// the test. With TRIALTAPE_TEST_ALL set, as in CI, it fails the test in place of skipping.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("TRIALTAPE_TEST_ALL") != "" {
+		t.Fatalf("%s is not installed", names[0])
+	}
+	t.Skipf("%s is not installed", names[0])
 	return ""
 }

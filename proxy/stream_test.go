@@ -1,0 +1,195 @@
+package proxy_test
+
+import (
+	"bufio"
+	"bytes"
+	"compress/flate"
+	"compress/gzip"
+	"compress/zlib"
+	"context"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/andybalholm/brotli"
+	"github.com/coder/websocket"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/trialtape/trialtape/cassettes"
+)
+
+func TestEventsPassOneByOne(t *testing.T) {
+	eachRoute(t, func(t *testing.T, way route) {
+		seen := make(chan struct{})
+		r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
+			event(w, "data: "+request.Proto)
+			<-seen
+			event(w, "data: 2")
+		})
+		client, base := r.client(way)
+		response := must(client.Get(base + "/stream"))
+		defer response.Body.Close()
+		reader := bufio.NewReader(response.Body)
+		first := must(reader.ReadString('\n'))
+		close(seen)
+		whole := first + string(must(io.ReadAll(reader)))
+		if whole != "data: HTTP/2.0\n\ndata: 2\n\n" || (response.ProtoMajor == 2) != way.http2 {
+			t.Errorf("got %q by %s", whole, response.Proto)
+		}
+		if x := r.seal()[0]; len(x.Response.Chunks) != 2 || x.Response.Chunks[0].Size != len(first)+1 || x.Request.URL != r.upstream.URL+"/stream" {
+			t.Errorf("recorded %+v", x)
+		}
+		r.replay()
+		client, base = r.client(route{intercepted: !way.intercepted})
+		again := must(client.Get(base + "/stream"))
+		defer again.Body.Close()
+		if got := string(must(io.ReadAll(again.Body))); got != whole {
+			t.Errorf("the other route replays %q", got)
+		}
+	})
+}
+
+func TestCancelReachesTheUpstream(t *testing.T) {
+	eachRoute(t, func(t *testing.T, way route) {
+		cancelled := make(chan struct{})
+		r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
+			event(w, "data: 1")
+			<-request.Context().Done()
+			close(cancelled)
+		})
+		client, base := r.client(way)
+		response := must(client.Get(base))
+		_ = response.Body.Close()
+		<-cancelled
+		if x := r.seal()[0]; x.Outcome != cassettes.Cancelled {
+			t.Errorf("recorded as %s", x.Outcome)
+		}
+	})
+}
+
+func TestCutStreamStaysCut(t *testing.T) {
+	eachRoute(t, func(t *testing.T, way route) {
+		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+			event(w, "data: 1")
+			panic(http.ErrAbortHandler)
+		})
+		_, _, live := r.post(way, "/", "{}")
+		outcome := r.seal()[0].Outcome
+		r.replay()
+		if _, _, replayed := r.post(way, "/", "{}"); live == nil || replayed == nil || outcome != cassettes.Cut {
+			t.Errorf("live: %v; replayed: %v; recorded as %s", live, replayed, outcome)
+		}
+	})
+}
+
+func TestThousandOpenStreams(t *testing.T) {
+	const streams = 1000
+	var open, done sync.WaitGroup
+	open.Add(streams)
+	r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+		event(w, "data: 1")
+		open.Done()
+		open.Wait()
+		event(w, "data: 2")
+	})
+	client, base := r.client(route{})
+	for range streams {
+		done.Go(func() {
+			response := must(client.Get(base))
+			defer response.Body.Close()
+			if body, err := io.ReadAll(response.Body); err != nil || !bytes.HasSuffix(body, []byte("data: 2\n\n")) {
+				t.Errorf("got %q, %v", body, err)
+			}
+		})
+	}
+	if done.Wait(); len(r.seal()) != streams {
+		t.Error("not every stream was recorded")
+	}
+}
+
+func TestEncodedBodyIsReadableByAnyClient(t *testing.T) {
+	for name, encoder := range map[string]func(io.Writer) io.WriteCloser{
+		"gzip":     func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+		"br":       func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
+		"zstd":     func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) },
+		"deflate":  func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
+		"deflate ": func(w io.Writer) io.WriteCloser { return must(flate.NewWriter(w, 1)) }, // with no zlib header, as some servers send it
+	} {
+		coding := strings.TrimSpace(name)
+		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", coding)
+			packer := encoder(w)
+			_, _ = io.WriteString(packer, "plain text")
+			_ = packer.Close()
+		})
+		_, packed, _ := r.post(route{}, "/", "{}", "Accept-Encoding", coding)
+		_, _, _ = r.post(route{}, "/", "{}", "Accept-Encoding", coding)
+		r.seal()
+		r.replay()
+		_, offered, _ := r.post(route{}, "/", "{}", "Accept-Encoding", coding)
+		if _, bare, _ := r.post(route{}, "/", "{}"); offered != packed || bare != "plain text" {
+			t.Errorf("%s: got %q and %q", name, offered, bare)
+		}
+	}
+}
+
+func TestMultipartMatchesWhateverItsBoundary(t *testing.T) {
+	r := newRig(t, sayOK)
+	upload := func(content string) int {
+		var body strings.Builder
+		form := multipart.NewWriter(&body)
+		_, _ = io.WriteString(must(form.CreateFormFile("file", "a.wav")), content)
+		_ = form.Close()
+		status, _, _ := r.post(route{}, "/files", body.String(), "Content-Type", form.FormDataContentType())
+		return status
+	}
+	upload("\xff\x00")
+	r.seal()
+	r.replay()
+	if other, same := upload("\xff\x01"), upload("\xff\x00"); other != http.StatusBadRequest || same != http.StatusOK {
+		t.Errorf("another file got %d, and the same one %d", other, same)
+	}
+}
+
+func TestWebSocketReplaysInStep(t *testing.T) {
+	for _, way := range []route{{intercepted: true}, {}} {
+		r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
+			conn := must(websocket.Accept(w, request, nil))
+			_ = conn.Write(request.Context(), websocket.MessageText, []byte("hello"))
+			for kind, data, err := conn.Read(request.Context()); err == nil; kind, data, err = conn.Read(request.Context()) {
+				_ = conn.Write(request.Context(), kind, append([]byte("got "), data...))
+			}
+		})
+		talk := func(second string) (heard string) {
+			client, base := r.client(way)
+			conn, _, err := websocket.Dial(context.Background(), base+"/realtime", &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the connection owns it
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer conn.Close(websocket.StatusNormalClosure, "")
+			for _, say := range []string{`{"n":1}`, second, ""} {
+				_, data, _ := conn.Read(context.Background())
+				if heard += string(data) + ";"; say != "" {
+					_ = conn.Write(context.Background(), websocket.MessageText, []byte(say))
+				}
+			}
+			return heard
+		}
+		live := talk("two")
+		talk("two")
+		if messages := r.seal()[0].Messages; len(messages) < 5 || messages[0].FromClient || !messages[1].FromClient || messages[4].At < messages[0].At {
+			t.Fatalf("recorded %+v", messages)
+		}
+		replayer := r.replay()
+		if replayed := talk("two"); replayed != live || live != `hello;got {"n":1};got two;` || replayer.Summary().Err() != nil {
+			t.Errorf("live %q, replayed %q: %v", live, replayed, replayer.Summary().Err())
+		}
+		talk("three")
+		if r.server.Shutdown(context.Background()); replayer.Summary().Err() == nil {
+			t.Error("a changed message went unreported")
+		}
+	}
+}
