@@ -18,6 +18,9 @@ linters:
       require-explanation: true
       require-specific: true
   exclusions:
+    rules:
+      # It cannot follow a response through the tests' must().
+      - {path: _test\.go, linters: [bodyclose]}
     presets:
       - std-error-handling
 issues:

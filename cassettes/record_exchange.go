@@ -107,7 +107,8 @@ func readExchange(stream *tape.Stream, offset int64) (*Exchange, error) {
 		return nil, err
 	}
 	d := exchangeDecoder{Reader: *fields.NewReader(payload), stream: stream, offset: offset}
-	x, ok := &Exchange{}, false
+	x := &Exchange{}
+	var ok bool
 	if x.Origin, x.Start, ok = parseLead(d.Take(leadSize)); !ok {
 		d.Fail()
 	}

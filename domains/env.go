@@ -49,6 +49,9 @@ type Result struct {
 	Changes []Difference
 }
 
+// A Paraphrase is a tool's output that stands for the reference's without being it word for word.
+type Paraphrase string
+
 var (
 	// ErrNotRerun marks a call to a read-only tool that has no implementation here.
 	ErrNotRerun = errors.New("this tool is not re-run")
@@ -129,9 +132,12 @@ func (e *Env) use(kit *Toolkit, tool *Tool, args *py.Dict, sync bool) Result {
 		err = e.Sync()
 	}
 	var result Result
+	paraphrase, isParaphrase := value.(Paraphrase)
 	switch text, isText := value.(string); {
 	case err != nil:
 		result = failure(err)
+	case isParaphrase:
+		result = Result{Output: string(paraphrase), Loose: true}
 	case isText:
 		result = Result{Output: text, Failed: e.def.Family == Tau1 && strings.HasPrefix(text, "Error")}
 	case value == nil && e.def.Family == Tau1: // the harness requires text

@@ -30,7 +30,7 @@ func compareOutput(done Executed, recorded trials.ToolCall) *Mismatch {
 	if !recorded.HasOutput || done.Result.Fault != nil || done.Result.Aborts || was == now {
 		return nil
 	}
-	if done.Result.Loose && done.Result.Failed == (recorded.Failed || strings.HasPrefix(was, "Error")) {
+	if done.Result.Loose && (done.Result.Failed || strings.HasPrefix(now, "Error")) == (recorded.Failed || strings.HasPrefix(was, "Error")) {
 		return nil
 	}
 	m := &Mismatch{Turn: done.Turn, Tool: done.Call.Name}

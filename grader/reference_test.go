@@ -61,7 +61,7 @@ func metOf(v *grader.Verdict, basis domains.Basis) (met []bool) {
 }
 
 func TestGradedVectors(t *testing.T) {
-	for _, name := range []string{"tau1-airline", "tau1-retail", "tau2-airline", "tau2-retail", "tau2-telecom", "tau2-mock"} {
+	for _, name := range []string{"tau1-airline", "tau1-retail", "tau2-airline", "tau2-retail", "tau2-telecom", "tau2-mock", "tau2-banking_knowledge"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			run, domain := openPublic(t, name, testenv.Data(t, "vectors", name, "graded.json.zst"))

@@ -165,7 +165,7 @@ func TestWebSocketReplaysInStep(t *testing.T) {
 		})
 		talk := func(second string) (heard string) {
 			client, base := r.client(way)
-			conn, _, err := websocket.Dial(context.Background(), base+"/realtime", &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the connection owns it
+			conn, _, err := websocket.Dial(context.Background(), base+"/realtime", &websocket.DialOptions{HTTPClient: client})
 			if err != nil {
 				t.Fatal(err)
 			}

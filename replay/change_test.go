@@ -153,7 +153,10 @@ func TestFromTurnBranchesAnUnchangedTrial(t *testing.T) {
 	}
 	defer run.Close()
 	var origins []string
-	for x := range run.Cassette.All() {
+	for x, err := range run.Cassette.All() {
+		if err != nil {
+			t.Fatal(err)
+		}
 		origins = append(origins, x.Origin.String())
 	}
 	if got := strings.Join(origins, " "); got != "replayed replayed live live live" || len(run.Trials) != 1 || run.Trials[0].Name() != "refund/0" {

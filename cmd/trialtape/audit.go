@@ -90,7 +90,7 @@ checks that need traffic are not_checkable without it. A fail exits with 3. A le
 		Annotations: map[string]string{config.IgnoreFolder: ""},
 		RunE:        func(_ *cobra.Command, args []string) error { return a.do(args) },
 	}
-	a.auditFlags.add(command)
+	a.add(command)
 	addPricesFlag(command, &a.prices)
 	a.run.add(command)
 	a.bench.add(command)

@@ -118,7 +118,7 @@ Without a command, serve until Ctrl-C and print the variables to set.`,
   trialtape replay run.cassette --live user,agent -o fork.cassette -- python run.py --env airline`,
 		RunE: func(command *cobra.Command, args []string) error { return damageIsNo(r.do(command, args)) },
 	}
-	r.replayFlags.add(command)
+	r.add(command)
 	r.each.add(command)
 	r.run.add(command)
 	r.bench.add(command)

@@ -24,7 +24,7 @@ func (a airline) updateBags(env *domains.Env, args *py.Dict) (py.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	var price py.Value = 0
+	price := py.Value(0)
 	if added := py.Sub(args.Get("nonfree_baggages"), reservation.Get("nonfree_baggages")); py.Less(0, added) {
 		price = py.Mul(bagPrice, added)
 	}

@@ -3,6 +3,7 @@ package bench
 import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/airline"
+	"github.com/trialtape/trialtape/domains/banking"
 	"github.com/trialtape/trialtape/domains/mock"
 	"github.com/trialtape/trialtape/domains/retail"
 	"github.com/trialtape/trialtape/domains/telecom"
@@ -27,5 +28,6 @@ var builtIns = []builtIn{
 	{family: domains.Tau2, name: "telecom", load: telecom.Load, solo: true, variants: []string{telecom.Workflow}},
 	{family: domains.Tau1, name: "retail", load: retail.LoadTau1},
 	{family: domains.Tau2, name: "retail", load: retail.LoadTau2},
+	{family: domains.Tau2, name: "banking_knowledge", load: banking.Load},
 	{family: domains.Tau2, name: "mock", load: mock.Load, solo: true},
 }

@@ -110,7 +110,7 @@ func arithmetic(symbol string, a, b Value, exact func(z, x, y *big.Int) *big.Int
 // Sum returns sum(values), which since Python 3.12 makes up for the rounding
 // of floats by Neumaier's method.
 func Sum(values []Value) Value {
-	var total Value = 0
+	total := Value(0)
 	lost := 0.0
 	for _, value := range values {
 		next := Add(total, value)

@@ -70,7 +70,7 @@ func (a *auditor) policy(f *findings) {
 			for _, prompt := range role.Prompts {
 				if wrapper := wrapperOf(prompt.Text, a.Domain); !strings.Contains(wrapper, policySlot) {
 					f.lead(whole, "the policy in the results is not the bench's: %s", diff(policy, prompt.Text))
-				} else if prompt.Stock == "" {
+				} else if prompt.Stock == "" && !a.searchesDocuments() {
 					change, _ := a.describeChange(trials.Agent, wrapper)
 					f.departs(whole, "the prompt in the results %s", change)
 				}
@@ -83,6 +83,8 @@ func (a *auditor) policy(f *findings) {
 	for i, wrapper := range all {
 		name := nameAmong(known, wrapper.value)
 		switch {
+		case a.searchesDocuments() && name == "" && strings.Contains(wrapper.value, policySlot):
+			f.add(NotCheckable, wrapper.places[0].place(), "the prompt holds the policy, and the rest varies with the way of searching; give --reference")
 		case i > 0:
 			a.reportAll(f.fail, wrapper.places, "the agent's prompt is not that of the other trials: %s", diff(all[0].value, wrapper.value))
 		case !strings.Contains(wrapper.value, policySlot):
@@ -100,6 +102,11 @@ func (a *auditor) policy(f *findings) {
 	if len(all) == 0 {
 		f.cannot("the traffic holds no call of an agent")
 	}
+}
+
+// searchesDocuments is true of a domain whose harness adds to the prompt, where no reference run shows what.
+func (a *auditor) searchesDocuments() bool {
+	return a.reference == nil && slices.ContainsFunc(a.Domain.Tools(domains.Agent), func(tool domains.Tool) bool { return tool.Run == nil })
 }
 
 // checkScenarios holds the part of each prompt that wrappers leave out against the trial's task.

@@ -20,9 +20,9 @@ import (
 
 func quote(text string) string { return fmt.Sprintf("%q", textdiff.Shorten(squeeze(text), 100)) }
 
-func diff(old, new string) string {
+func diff(old, now string) string {
 	const most = 3
-	changes := textdiff.Words(old, new)
+	changes := textdiff.Words(old, now)
 	var shown []string
 	for _, change := range changes[:min(most, len(changes))] {
 		shown = append(shown, change.String())

@@ -29,9 +29,9 @@ const (
 	firstToken = 0xE000
 )
 
-// Words returns the changes that turn old into new.
-func Words(old, new string) []Change {
-	if old == new {
+// Words returns the changes that turn old into now.
+func Words(old, now string) []Change {
+	if old == now {
 		return nil
 	}
 	var tokens []string
@@ -53,9 +53,9 @@ func Words(old, new string) []Change {
 		}
 		return text.String()
 	}
-	from, to := encode(old), encode(new)
+	from, to := encode(old), encode(now)
 	if firstToken+len(tokens) > utf8.MaxRune {
-		return []Change{{Removed: old, Added: new}}
+		return []Change{{Removed: old, Added: now}}
 	}
 	return group(diffmatchpatch.New().DiffMainRunes(from, to, false), decode)
 }

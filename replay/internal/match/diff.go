@@ -58,37 +58,37 @@ type differ struct {
 	needed []string
 }
 
-func (d *differ) texts(where Difference, old, new string) {
+func (d *differ) texts(where Difference, old, now string) {
 	switch {
-	case old == new:
-	case d.rules.mask(old) == d.rules.mask(new):
-		d.needed = append(d.needed, d.rules.masking(old, new)...)
+	case old == now:
+	case d.rules.mask(old) == d.rules.mask(now):
+		d.needed = append(d.needed, d.rules.masking(old, now)...)
 	default:
-		where.Recorded, where.Got = old, new
+		where.Recorded, where.Got = old, now
 		d.found = append(d.found, where)
 	}
 }
 
-func (d *differ) values(at path, where Difference, old, new gjson.Result) {
-	if old.Raw == new.Raw {
+func (d *differ) values(at path, where Difference, old, now gjson.Result) {
+	if old.Raw == now.Raw {
 		return
 	}
 	if rule := d.rules.ignoring(at); rule != "" {
 		d.needed = append(d.needed, rule)
 		return
 	}
-	where = within(where, at, new)
-	if !new.Exists() {
+	where = within(where, at, now)
+	if !now.Exists() {
 		where = within(where, at, old)
 	}
 	switch {
-	case old.IsObject() && new.IsObject():
-		olds, news := old.Map(), new.Map()
-		for _, name := range memberNames(old, new) {
+	case old.IsObject() && now.IsObject():
+		olds, news := old.Map(), now.Map()
+		for _, name := range memberNames(old, now) {
 			d.values(append(at, step{name, -1}), where, olds[name], news[name])
 		}
-	case old.IsArray() && new.IsArray():
-		olds, news := old.Array(), new.Array()
+	case old.IsArray() && now.IsArray():
+		olds, news := old.Array(), now.Array()
 		size := max(len(olds), len(news))
 		olds, news = append(olds, make([]gjson.Result, size-len(olds))...), append(news, make([]gjson.Result, size-len(news))...)
 		for i := range size {
@@ -97,12 +97,12 @@ func (d *differ) values(at path, where Difference, old, new gjson.Result) {
 	default:
 		where.Path = cmp.Or(at.String(), "body")
 		switch {
-		case old.Type == gjson.String && new.Type == gjson.String:
-			d.texts(where, old.Str, new.Str)
-		case old.Type == gjson.Number && new.Type == gjson.Number:
-			d.texts(where, canonicalNumber(old.Raw), canonicalNumber(new.Raw))
+		case old.Type == gjson.String && now.Type == gjson.String:
+			d.texts(where, old.Str, now.Str)
+		case old.Type == gjson.Number && now.Type == gjson.Number:
+			d.texts(where, canonicalNumber(old.Raw), canonicalNumber(now.Raw))
 		default:
-			d.texts(where, old.Raw, new.Raw)
+			d.texts(where, old.Raw, now.Raw)
 		}
 	}
 }
