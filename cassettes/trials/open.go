@@ -59,10 +59,10 @@ func isCassette(path string) bool {
 	return strings.HasPrefix(path, "s3://") || strings.HasSuffix(strings.ToLower(path), ".cassette") || cassettes.Is(path)
 }
 
-// Cache returns the outline of a cassette's trials, for [cassettes.Writer.SetCache].
-func Cache(cassette *cassettes.Cassette) ([]byte, error) {
+// Cache returns the outline of a cassette's trials, for [cassettes.Writer.SetCache]. progress may be nil.
+func Cache(cassette *cassettes.Cassette, progress func(done, total int)) ([]byte, error) {
 	run := &Run{Cassette: cassette}
-	if err := run.findTrials(Options{Outline: true}); err != nil || len(run.Clashes) > 0 || len(run.Warnings) > 0 {
+	if err := run.findTrials(Options{Outline: true, Progress: progress}); err != nil || len(run.Clashes) > 0 || len(run.Warnings) > 0 {
 		return nil, err // without a cache, readers meet these again and report them
 	}
 	return run.encodeOutline(), nil

@@ -66,7 +66,7 @@ func (f *importFlags) run(c *console, path string) error {
 		err = writer.Attach(cassettes.ResultsAttachment, source.Redact(results))
 	}
 	if err == nil {
-		err = sealCassette(writer)
+		err = sealCassette(c, writer)
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -22,15 +24,19 @@ import (
 
 // scenarioOf returns what a trial's simulator was told, where only its results row says.
 func scenarioOf(t *trials.Trial) string {
-	if t.User.Prompt != "" || t.Recorded == nil || t.Recorded.Definition == nil {
+	if t.User.Prompt != "" || t.Recorded == nil || len(t.Recorded.Definition) == 0 {
 		return ""
 	}
-	task, err := domains.ParseTask(t.Recorded.Definition, 0)
-	if err != nil {
-		return ""
+	key := &t.Recorded.Definition[0] // the trials of a task share its text
+	scenario, known := scenarios.Load(key)
+	if !known {
+		task, _ := domains.ParseTask(t.Recorded.Definition, 0) // grading reports a task that cannot be read
+		scenario, _ = scenarios.LoadOrStore(key, cmp.Or(task, &domains.Task{}).Scenario)
 	}
-	return task.Scenario
+	return scenario.(string)
 }
+
+var scenarios sync.Map
 
 // findLeads applies the rules and adds the reviews that have been kept. With a model, it first asks for the missing ones.
 func (f *benchFlags) findLeads(ctx context.Context, c *console, all []*trials.Trial, model string) ([][]leads.Lead, error) {

@@ -52,7 +52,7 @@ func mergeCassettes(c *console, args []string, output outputFlags) error {
 	if err := signatures.Err(); err != nil {
 		return &exitError{exitNo, fmt.Errorf("%w; sign it again, or remove the signature", err)}
 	}
-	cache, err := trials.Cache(run)
+	cache, err := trials.Cache(run, nil)
 	if err == nil && cache == nil {
 		err = refuseClashes(c, paths)
 	}

@@ -151,7 +151,7 @@ func (r *recording) finish(status int) error {
 		return r.flags.serve.noCall(r.harness[0], status, "recorded")
 	}
 	attachErr := attachResults(r.console, r.recorder, r.flags.results, r.harness, r.started)
-	if err := cmp.Or(sealCassette(r.writer), r.recorder.Err()); err != nil {
+	if err := cmp.Or(sealCassette(r.console, r.writer), r.recorder.Err()); err != nil {
 		if r.recorder.Err() == nil {
 			return err
 		}

@@ -170,7 +170,7 @@ func (f *forkChild) seal(c *console, harness []string) error {
 	}
 	attachErr := attachResults(c, f.recorder, f.results, harness, f.started)
 	calls := f.writer.Len()
-	if err := cmp.Or(sealCassette(f.writer), f.recorder.Err()); err != nil {
+	if err := cmp.Or(sealCassette(c, f.writer), f.recorder.Err()); err != nil {
 		return err
 	}
 	c.log.Printf("Wrote the fork, of %s, to %s.\n", terminal.Count(calls, "exchange"), f.path)

@@ -136,7 +136,7 @@ func (r *running) record(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if err := cmp.Or(attach(recorder, results), sealCassette(writer)); err != nil {
+	if err := cmp.Or(attach(recorder, results), sealCassette(r.console, writer)); err != nil {
 		return err
 	}
 	r.score(results, false)

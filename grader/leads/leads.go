@@ -46,10 +46,16 @@ var (
 func Find(t *trials.Trial, scenario string) (found []Lead) {
 	marked, _ := trials.ScenarioIn(t.User.Prompt)
 	// Ids are sought in the whole prompt, as a harness may add to the scenario.
-	known := &strings.Builder{}
-	known.WriteString(strings.ToLower(textdiff.Squash(t.User.Prompt + " " + scenario)))
-	hasScenario := known.Len() > 0
-	scenario = cmp.Or(marked, scenario)
+	hasScenario, words := t.User.Prompt+scenario != "", wordsOf(cmp.Or(marked, scenario))
+	var seen strings.Builder
+	unseen := []string{t.User.Prompt, scenario}
+	known := func() string {
+		for _, text := range unseen {
+			seen.WriteString(plain(text))
+		}
+		unseen = nil
+		return seen.String()
+	}
 	add := func(tag string, turn int, format string, args ...any) {
 		found = append(found, Lead{tag, turn, fmt.Sprintf(format, args...), "rule"})
 	}
@@ -58,23 +64,22 @@ func Find(t *trials.Trial, scenario string) (found []Lead) {
 			if strings.TrimSpace(turn.Text) == "" {
 				add(EmptyReply, i, "the reply is empty")
 			}
-			if id := unknownID(turn.Text, known.String()); id != "" && hasScenario {
+			if id := unknownID(turn.Text, known); id != "" && hasScenario {
 				add(InventedID, i, "%q is in neither the scenario nor the dialogue", id)
 			}
-			if words := recited(turn.Text, scenario); words != "" {
-				add(Recital, i, "it recites its scenario: %q", textdiff.Shorten(words, 80))
+			if run := recited(wordsOf(turn.Text), words); run != "" {
+				add(Recital, i, "it recites its scenario: %q", textdiff.Shorten(run, 80))
 			}
 			if stopsOnConfirming(t.Turns, i) {
 				add(EarlyStop, i, "it stops in the turn that confirms an action, so the agent never acts: %q", textdiff.Shorten(turn.Text, 120))
 			}
 		}
-		heard := turn.Text
+		unseen = append(unseen, turn.Text)
 		for _, call := range turn.Calls {
 			if turn.Speaker == trials.User {
-				heard += call.Output
+				unseen = append(unseen, call.Output)
 			}
 		}
-		known.WriteString(strings.ToLower(textdiff.Squash(heard)))
 	}
 	return found
 }
@@ -88,27 +93,46 @@ func stopsOnConfirming(turns []trials.Turn, i int) bool {
 	return asksLeave.MatchString(turns[i-1].Text) && givesLeave.MatchString(text) && !declines.MatchString(text)
 }
 
-func unknownID(text, known string) string {
-	for _, id := range idShape.FindAllString(text, -1) {
-		if !notAnID.MatchString(id) && !strings.Contains(known, strings.ToLower(textdiff.Squash(id))) {
-			return id
+func unknownID(text string, known func() string) string {
+	for word := range strings.FieldsSeq(text) {
+		if len(word) < 5 || !strings.ContainsAny(word, "@0123456789") { // spares the slow expression
+			continue
+		}
+		for _, id := range idShape.FindAllString(word, -1) {
+			if !notAnID.MatchString(id) && !strings.Contains(known(), plain(id)) {
+				return id
+			}
 		}
 	}
 	return ""
 }
 
+func plain(text string) string { return strings.ToLower(textdiff.Squash(text)) }
+
+func wordsOf(text string) []string { return strings.Fields(strings.ToLower(text)) }
+
 // recited returns a run of the scenario's words that still speaks to the simulator as "you", or is very long.
-func recited(text, scenario string) string {
+func recited(words, scenario []string) string {
 	const telling, long = 10, 30
-	words, whole := strings.Fields(text), " "+strings.Join(strings.Fields(strings.ToLower(scenario)), " ")+" "
-	for start := 0; start+telling <= len(words); start++ {
-		end := start + telling - 1
-		for end < len(words) && strings.Contains(whole, " "+strings.ToLower(strings.Join(words[start:end+1], " "))+" ") {
-			end++
-		}
-		run := strings.Join(words[start:end], " ")
-		if end-start >= long || end-start >= telling && addressesYou.MatchString(run) {
-			return run
+	// Any run that is long enough crosses one of these probes.
+	for probe := telling - 1; probe < len(words); probe += telling {
+		for at, word := range scenario {
+			if word != words[probe] {
+				continue
+			}
+			start, end := probe, probe+1
+			for start > 0 && at+start > probe && words[start-1] == scenario[at+start-1-probe] {
+				start--
+			}
+			for end < len(words) && at+end-probe < len(scenario) && words[end] == scenario[at+end-probe] {
+				end++
+			}
+			if end-start < telling {
+				continue
+			}
+			if run := strings.Join(words[start:end], " "); end-start >= long || addressesYou.MatchString(run) {
+				return run
+			}
 		}
 	}
 	return ""
