@@ -16,8 +16,8 @@ import (
 
 	"github.com/trialtape/trialtape/cassettes/trials"
 	"github.com/trialtape/trialtape/domains"
-	"github.com/trialtape/trialtape/grader/leads"
 	"github.com/trialtape/trialtape/internal/chat"
+	"github.com/trialtape/trialtape/internal/leads"
 	"github.com/trialtape/trialtape/internal/terminal"
 	"github.com/trialtape/trialtape/internal/textfile"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/trialtape/trialtape/cassettes"
 	"github.com/trialtape/trialtape/cassettes/convert"
 	"github.com/trialtape/trialtape/cassettes/trials"
-	"github.com/trialtape/trialtape/grader/leads"
+	"github.com/trialtape/trialtape/internal/leads"
 )
 
 type listing struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/py"
 	"github.com/trialtape/trialtape/grader"
-	"github.com/trialtape/trialtape/grader/leads"
+	"github.com/trialtape/trialtape/internal/leads"
 	"github.com/trialtape/trialtape/internal/textdiff"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/scripted"
 	"github.com/trialtape/trialtape/grader"
-	"github.com/trialtape/trialtape/grader/leads"
 	"github.com/trialtape/trialtape/internal/diagnosis"
+	"github.com/trialtape/trialtape/internal/leads"
 )
 
 func TestClasses(t *testing.T) {
