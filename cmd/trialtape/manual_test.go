@@ -1,0 +1,101 @@
+package main
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trialtape/trialtape/internal/terminal"
+	"github.com/trialtape/trialtape/internal/testenv"
+)
+
+func quietRoot() *cobra.Command {
+	root, _ := newRoot(&console{out: terminal.NewPrinter(io.Discard), log: terminal.NewPrinter(io.Discard)})
+	return root
+}
+
+// checkFlags parses a command line without running it.
+func checkFlags(t *testing.T, line string) {
+	line = regexp.MustCompile(`\$[A-Z_]+`).ReplaceAllString(strings.NewReplacer(`"`, "", "'", "").Replace(line), "1")
+	line, _, _ = strings.Cut(line, " | ")
+	command, args, err := quietRoot().Find(strings.Fields(line)[1:])
+	if err == nil {
+		err = command.ParseFlags(args)
+	}
+	if err != nil {
+		t.Errorf("%s: %v", line, err)
+	}
+}
+
+func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
+	for _, command := range quietRoot().Commands() {
+		if !strings.Contains(command.Example, "trialtape "+command.Name()) {
+			t.Errorf("%s has no example", command.Name())
+		}
+		for line := range strings.Lines(command.Example) {
+			checkFlags(t, line)
+		}
+	}
+}
+
+var (
+	fenced = regexp.MustCompile("(?s)```(\\w*)\n(.*?)```")
+	link   = regexp.MustCompile(`\]\(([^):#]+)\)`)
+)
+
+func TestManual(t *testing.T) {
+	root := testenv.ModuleRoot(t)
+	for _, path := range append(must(filepath.Glob(filepath.Join(root, "docs", "*.md"))), filepath.Join(root, "README.md")) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			page := string(must(os.ReadFile(path)))
+			for _, target := range link.FindAllStringSubmatch(page, -1) {
+				if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
+					t.Error(err)
+				}
+			}
+			var d *desk
+			for _, block := range fenced.FindAllStringSubmatch(page, -1) {
+				for line := range strings.Lines(strings.ReplaceAll(block[2], "\\\n", "")) {
+					if block[1] == "sh" && strings.HasPrefix(line, "trialtape ") {
+						checkFlags(t, line)
+					}
+				}
+				if block[1] != "console" {
+					continue
+				}
+				if d == nil {
+					d = newDesk(t)
+					d.run(0, "demo", "--keep", "tour")
+					d.dir = d.path("tour")
+				}
+				runSession(d, block[2])
+			}
+		})
+	}
+}
+
+// runSession runs each command, and wants the lines that follow it in its output.
+func runSession(d *desk, session string) {
+	for _, step := range strings.Split("\n"+session, "\n$ ")[1:] {
+		line, shown, _ := strings.Cut(step, "\n")
+		command := exec.Command(testenv.Program(d, "sh"), "-c", line)
+		if command.Dir, command.Env = d.dir, d.env; strings.Contains(line, "--agent-model") {
+			command.Env = append(command.Env, "OPENAI_BASE_URL="+exampleModel(d, nil).URL)
+		}
+		output, err := command.CombinedOutput()
+		if err != nil && command.ProcessState.ExitCode() != exitNo {
+			d.Errorf("%s: %v\n%s", line, err, output)
+		}
+		for want := range strings.Lines(shown) {
+			if want = strings.TrimSpace(want); want != "…" && !strings.Contains(string(output), want) {
+				d.Errorf("%s does not print %q:\n%s", line, want, output)
+			}
+		}
+	}
+}
