@@ -90,9 +90,10 @@ func (t *looseText) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return nil
 }
 
-// number reads a Boolean reward as Python does.
+// number reads a Boolean or a quoted number as Python's float does.
 func (t looseText) number() *float64 {
-	if value := gjson.Parse(string(t)); value.Type == gjson.Number || value.IsBool() {
+	text := strings.Trim(string(t), `" `)
+	if value := gjson.Parse(text); gjson.Valid(text) && (value.Type == gjson.Number || value.IsBool()) {
 		return new(value.Float())
 	}
 	return nil

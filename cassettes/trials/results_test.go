@@ -49,6 +49,7 @@ func TestResultsShapes(t *testing.T) {
 	for name, text := range map[string]string{
 		"object":    `{"simulations": [` + simulationRow + `], "info": {"max_steps": Infinity}, "tasks": [{"id": "x/y"}], "n": 1}`,
 		"bare list": "\ufeff[" + simulationRow + "]\r\n",
+		"quoted":    strings.NewReplacer(`: 1.0`, `: "1.0"`, `: 0.5`, `: "0.5"`).Replace(simulationRow),
 		"lines":     simulationRow + "\n" + simulationRow,
 	} {
 		t.Run(name, func(t *testing.T) {

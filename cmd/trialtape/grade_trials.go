@@ -86,6 +86,9 @@ func (p cardPrinter) flips() {
 	if flips != nil && flips.Total()+flips.Rescripted.Total() == 0 {
 		p.out.Printf("\nNo trial flipped.\n")
 	}
+	if flips != nil && flips.FromNoVerdict > 0 {
+		p.out.Printf("%s had no earlier verdict to compare with.\n", terminal.Count(flips.FromNoVerdict, "trial"))
+	}
 	if flips != nil && flips.Total() > 0 {
 		p.out.Printf("\n%s %s\n", terminal.Bold("Flipped:"), describeFlips(flips.Directions))
 		p.flipped(p.card.Where(func(t *scorecard.Trial) bool { return t.Flip != nil && !t.ScenarioChanged }))

@@ -70,6 +70,9 @@ func printReasons(p *terminal.Printer, s *replay.Summary, outcome replay.Outcome
 
 func printTotals(p *terminal.Printer, s *replay.Summary) {
 	trials := []string{fmt.Sprintf("%s of %s exact", terminal.Number(s.Exact), terminal.Count(len(s.Trials), "trial"))}
+	if len(s.Trials) == 0 {
+		trials[0] = "The cassette has no trials"
+	}
 	calls := []string{terminal.Count(s.Calls.Replayed, "call") + " replayed"}
 	add := func(parts *[]string, count int, what string) {
 		if count > 0 {

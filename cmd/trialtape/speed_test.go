@@ -52,7 +52,7 @@ func init() {
 }
 
 // builtDesk runs the real binary, since the test's own has SDKs and a browser driver to start.
-func builtDesk(b *testing.B) *desk {
+func builtDesk(b testing.TB) *desk {
 	d := newDesk(b)
 	if output, err := exec.Command("go", "build", "-o", d.path("trialtape"), ".").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, output)

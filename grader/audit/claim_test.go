@@ -31,7 +31,7 @@ func TestClaimsAsPeopleWriteThem(t *testing.T) {
 		}
 		return ReadClaim(path)
 	}
-	for _, text := range []string{"pass^1: 75.0", "\ufeffPass_1: 75,0 %\r\n", "score: {1: 0.750}"} {
+	for _, text := range []string{"pass^1: 75.0", "\ufeffPass_1: 75,0 %\r\n", "score: {1: 0.750}\ntrials: '4'"} {
 		claim, err := read(text)
 		if err != nil {
 			t.Fatal(err)
@@ -44,6 +44,7 @@ func TestClaimsAsPeopleWriteThem(t *testing.T) {
 		"":                       "claims nothing",
 		"max_step: 30":           `line 1: a claim has no key "max_step"`,
 		"pass^1: 40\npass^1: 50": "line 2: pass^1 is given twice",
+		"trials: 0":              "trials is a whole number from 1 up",
 		"pass^1: high":           "not a percentage",
 		"discloses: [rewards]":   `nothing can be disclosed under "rewards"`,
 	} {

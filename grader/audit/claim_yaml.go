@@ -78,9 +78,9 @@ func (c *Claim) readKey(key string, value *yaml.Node) error {
 	case "judge":
 		return c.Judge.read(value)
 	case "max_steps":
-		return value.Decode(&c.MaxSteps)
+		return readCount(key, value, &c.MaxSteps)
 	case "trials":
-		return value.Decode(&c.Trials)
+		return readCount(key, value, &c.Trials)
 	case "split":
 		return value.Decode(&c.Split)
 	case "tasks":
@@ -101,6 +101,13 @@ func (c *Claim) readKey(key string, value *yaml.Node) error {
 	case "notes":
 	default:
 		return unknown("a claim has no key", key, "pass^1", "agent", "user", "judge", "max_steps", "trials", "split", "tasks", "errors", "cost", "discloses", "notes")
+	}
+	return nil
+}
+
+func readCount(key string, value *yaml.Node, count *int) (err error) {
+	if *count, err = strconv.Atoi(value.Value); err != nil || *count < 1 {
+		return errors.New(key + " is a whole number from 1 up")
 	}
 	return nil
 }

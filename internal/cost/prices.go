@@ -87,6 +87,9 @@ func ReadPrices(path string) (*Prices, error) {
 	prices, priced := &Prices{Source: path, models: map[string]*price{}}, false
 	for _, record := range records {
 		model := strings.ToLower(record.Text("model"))
+		if model == "" {
+			return nil, record.Errorf("the model is empty; fill it in, or remove the row")
+		}
 		p, err := priceOf(record)
 		if err != nil {
 			return nil, err

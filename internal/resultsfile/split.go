@@ -84,7 +84,10 @@ func (s *splitter) value() ([]byte, error) {
 	return s.buffer[s.start-at.offset : s.start], nil
 }
 
-type position struct{ offset, depth int }
+type position struct {
+	offset, depth int
+	searched      int // how far an open string has no end, so that a long one is read once
+}
 
 var structural = [256]bool{'"': true, '{': true, '[': true, '}': true, ']': true, ',': true}
 
@@ -98,9 +101,9 @@ func (p *position) advance(text []byte) bool {
 		}
 		switch {
 		case c == '"':
-			end := closingQuote(text, i)
+			end := closingQuote(text, max(i, p.searched))
 			if end < 0 {
-				p.offset, p.depth = i, depth
+				p.offset, p.depth, p.searched = i, depth, len(text)-1
 				return false
 			}
 			i = end
@@ -121,9 +124,9 @@ func (p *position) advance(text []byte) bool {
 	return false
 }
 
-// closingQuote returns the end of the string that opens at text[open], or -1.
-func closingQuote(text []byte, open int) int {
-	for i := open + 1; ; i++ {
+// closingQuote returns the end of the string that is open after text[after], or -1.
+func closingQuote(text []byte, after int) int {
+	for i := after + 1; ; i++ {
 		next := bytes.IndexByte(text[i:], '"')
 		if next < 0 {
 			return -1
