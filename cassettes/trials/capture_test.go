@@ -1,11 +1,13 @@
 package trials_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/trialtape/trialtape/cassettes"
 	"github.com/trialtape/trialtape/cassettes/trials"
 	"github.com/trialtape/trialtape/internal/capture"
 	"github.com/trialtape/trialtape/internal/testenv"
@@ -74,6 +76,31 @@ func TestCapturesAgreeWithTheirTruth(t *testing.T) {
 				checkTurns(t, trial)
 			}
 		})
+	}
+}
+
+func TestTrialsAreFoundWhenTheHarnessWrapsWhatIsSaid(t *testing.T) {
+	if testenv.Race {
+		t.Skip("too long under the race detector")
+	}
+	c := capture.Load(t, "v1-airline-gpt4o")
+	var wrapped []*cassettes.Exchange
+	for _, x := range c.Exchanges {
+		changed := *x
+		changed.Request.Body = bytes.ReplaceAll(x.Request.Body, []byte(`"role":"user","content":"`), []byte(`"role":"user","content":"They say: `))
+		if bytes.Equal(changed.Request.Body, x.Request.Body) {
+			t.Fatalf("nothing was wrapped in %.300s", x.Request.Body)
+		}
+		wrapped = append(wrapped, &changed)
+	}
+	found := open(t, capture.Write(t, wrapped, nil), trials.Options{}).Trials
+	for _, trial := range found {
+		if !slices.ContainsFunc(c.Trials(), func(name string) bool { return isTrial(c, trial, name) }) {
+			t.Errorf("%s is no trial of the truth", trial.Name())
+		}
+	}
+	if len(found) != 200 {
+		t.Errorf("there are %d trials", len(found))
 	}
 }
 

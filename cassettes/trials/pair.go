@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 	"time"
-
-	"github.com/trialtape/trialtape/internal/textdiff"
 )
 
 // A conversation is an agent's thread and its user's. Either may be nil.
@@ -199,40 +196,4 @@ func joinPiece(piece, other *thread) {
 		}
 	}
 	piece.nodes = nil
-}
-
-// pairLeftovers joins threads whose harness reworded or wrapped the text on its
-// way: by their tags, or because one's opening holds the other's first words.
-func (b *builder) pairLeftovers() {
-	b.threads = slices.DeleteFunc(b.threads, func(t *thread) bool { return len(t.nodes) == 0 })
-	var users []*thread
-	for _, t := range b.threads {
-		first := t.first()
-		switch {
-		case t.conversation != nil || len(first.links) > 0:
-		case first.roleTag == User || first.is(holdsScenario) || first.is(simulatesUser) && len(t.nodes) > 1:
-			users = append(users, t)
-		case first.roleTag == Agent || first.is(offersTools|actsInText) || len(t.nodes) > 1:
-			for i := len(users) - 1; i >= max(0, len(users)-2*candidatesToWeigh); i-- {
-				if user := users[i]; mayPair(t, user) && (first.tag != "" && first.tag == user.first().tag && len(user.nodes) > 1 || b.opensWith(t, user)) {
-					join(t, user)
-					users = slices.Delete(users, i, i+1)
-					break
-				}
-			}
-		}
-	}
-}
-
-func (b *builder) opensWith(agent, user *thread) bool {
-	at := slices.IndexFunc(user.nodes, func(n *node) bool { return n.said != 0 })
-	if at < 0 || !endedBy(user.nodes[at], agent.first()) {
-		return false
-	}
-	reply, messages := b.content(user.nodes[at]).Reply.Message, b.content(agent.first()).Request.Messages
-	if reply == nil || len(messages) == 0 {
-		return false
-	}
-	said, heard := textdiff.Squash(reply.Text), textdiff.Squash(messages[len(messages)-1].Text)
-	return len(said) > 0 && len(heard) > 0 && (strings.Contains(said, heard) || strings.Contains(heard, said))
 }

@@ -234,7 +234,7 @@ func BenchmarkAddedLatency(b *testing.B) {
 // distinct makes copy n of a body differ in every message, by a mark at its start and in each id.
 func distinct(body []byte, n int) []byte {
 	mark := strconv.Itoa(n)
-	return []byte(strings.NewReplacer(`"content":"`, `"content":"`+mark+" ", `"call_`, `"call_`+mark+"_", `"chatcmpl-`, `"chatcmpl-`+mark).Replace(string(body)))
+	return []byte(strings.NewReplacer(`"content":"`, `"content":"`+mark+" ", `"content": "`, `"content": "`+mark+" ", `"call_`, `"call_`+mark+"_", `"chatcmpl-`, `"chatcmpl-`+mark).Replace(string(body)))
 }
 
 func BenchmarkScale(b *testing.B) {
