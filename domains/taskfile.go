@@ -68,10 +68,8 @@ func hasExtension(name, extension string) bool {
 	return strings.HasSuffix(name, extension)
 }
 
-// ParseTasks reads JSON that holds a list of tasks, an object with such a list
+// parseTasks reads JSON that holds a list of tasks, an object with such a list
 // under "tasks" (as a τ² results file has), or one task.
-func ParseTasks(text []byte) ([]*Task, error) { return parseTasks(text, 0) }
-
 func parseTasks(text []byte, first int) ([]*Task, error) {
 	var file struct {
 		Tasks []jsontext.Value `json:"tasks"`
