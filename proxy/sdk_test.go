@@ -1,3 +1,7 @@
+// The SDKs take minutes to compile again for the race detector.
+
+//go:build !race
+
 package proxy_test
 
 import (

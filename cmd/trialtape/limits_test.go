@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux && !race
 
 package main
 
@@ -23,7 +23,7 @@ func endless(head string, repeated byte) []byte {
 }
 
 func TestFilesThatExpandWithoutEndAreRefusedUnderAMemoryCap(t *testing.T) {
-	d := builtDesk(t) // the race detector would not fit under the cap
+	d := builtDesk(t)
 	const results, recording = "show file", "import file -o new.cassette"
 	for name, c := range map[string]struct {
 		command string

@@ -1,3 +1,7 @@
+// The page is the same under the race detector, and the browser driver is slow to compile.
+
+//go:build !race
+
 package main
 
 import (
@@ -18,9 +22,6 @@ import (
 const hostile = `</script><script>window.pwned=1</script><img src=x onerror="window.pwned=1"><!-- é` + "\x1b[2J"
 
 func newBrowser(t testing.TB) context.Context {
-	if testenv.Race {
-		t.Skip("the page is the same under the race detector")
-	}
 	path := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)

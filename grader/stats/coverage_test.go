@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 // A population is the pass rates of equally common kinds of task.
@@ -32,6 +34,9 @@ func attempt(random *rand.Rand, rows []Row, task, trials int, rate float64) []Ro
 const simulations = 1000
 
 func TestIntervalsCover(t *testing.T) {
+	if testenv.Race {
+		t.Skip("too long under the race detector")
+	}
 	for name, rates := range map[string]population{
 		"mixed":  {0, .05, .2, .4, .6, .8, .95, 1},
 		"strong": {.5, .9, .95, 1, 1, 1},
@@ -61,6 +66,9 @@ func TestIntervalsCover(t *testing.T) {
 }
 
 func TestPairedIntervalCoversAndDetects(t *testing.T) {
+	if testenv.Race {
+		t.Skip("too long under the race detector")
+	}
 	const gain = .12
 	rates := population{.02, .2, .4, .6, .8}
 	random := rand.New(rand.NewPCG(2, 2))
