@@ -39,7 +39,8 @@ func init() {
 	// bare is the yardstick: it reads each request, and sends the response that a header numbers.
 	scriptPrograms["bare"] = func() {
 		var responses []cassettes.Response
-		for x := range must(cassettes.Open(os.Args[1])).All() { //nolint:errcheck // the benchmark has just written it
+		for x, err := range must(cassettes.Open(os.Args[1])).All() {
+			x = must(x, err)
 			responses = append(responses, x.Response)
 		}
 		panic(http.ListenAndServe(os.Args[2], http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
