@@ -105,7 +105,9 @@ func TestPinnedSimulatorReplaysEveryTrial(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, run := loadCapture(t, name)
 			for _, jobs := range []int{1, 50} {
-				client := capture.Client{Jobs: jobs, Body: reword, Tags: name == "tau2-telecom"}
+				// A redraft equals the opening of a trial that starts just then, so the two clients may trade places midway.
+				redrafts := name == "v1-verify-user" || name == "v1-reflection-user"
+				client := capture.Client{Jobs: jobs, Body: reword, Tags: name == "tau2-telecom" || redrafts && jobs > 1}
 				s := wantExact(t, c, newReplayer(t, run, replay.Options{Pin: user}), client, shuffled(c.Trials(), jobs))
 				if len(s.Pinned) == 0 || s.Calls.Upstream > 0 {
 					t.Errorf("%+v", s.Calls)
