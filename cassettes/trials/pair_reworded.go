@@ -24,6 +24,9 @@ func (b *builder) pairLeftovers() {
 		}
 	}
 	for _, agent := range agents {
+		if len(users) == 0 {
+			return // a solo run need not be read again
+		}
 		if at := b.likeliestUser(agent, users); at >= 0 {
 			join(agent, users[at])
 			users = slices.Delete(users, at, at+1)
