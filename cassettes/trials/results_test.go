@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -185,4 +186,25 @@ func TestResultsAsPublished(t *testing.T) {
 	if total != 1798 {
 		t.Errorf("read %d trials", total)
 	}
+}
+
+func FuzzResultsReadAlikeInAnyPieces(f *testing.F) {
+	for _, seed := range []string{simulationRow, "[" + simulationRow + ",]", `{"simulations": [` + simulationRow + `], "info": {}}`, `[{"task_id": "\\`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		read := func(source io.Reader) (rows [][]string) {
+			results, err := trials.ParseResults("results.json", source)
+			if err != nil {
+				return [][]string{{"refused"}}
+			}
+			for _, trial := range results.Trials {
+				rows = append(rows, append(outlineOfRow(trial.Turns), trial.Name()))
+			}
+			return rows
+		}
+		if diff := cmp.Diff(read(strings.NewReader(text)), read(iotest.OneByteReader(strings.NewReader(text)))); diff != "" {
+			t.Error(diff)
+		}
+	})
 }
