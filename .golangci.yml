@@ -19,7 +19,7 @@ linters:
       require-specific: true
   exclusions:
     rules:
-      # It cannot follow a response through the tests' must().
+      # It cannot follow a response through testenv.Must.
       - {path: _test\.go, linters: [bodyclose]}
     presets:
       - std-error-handling

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 // goldenDigests names a cassette of each format version. None of these files may ever change.
@@ -17,11 +19,11 @@ func TestGoldenCassettesOpenForGood(t *testing.T) {
 	for name, digest := range goldenDigests {
 		c := opened(t, filepath.Join("testdata", name))
 		wantExchanges(t, c, sample(8))
-		report := must(c.Verify())
+		report := testenv.Must(c.Verify())
 		if report.Err() != nil || report.Digest != digest || !report.Sealed {
 			t.Errorf("%s: %+v", name, report)
 		}
-		if string(must(c.Attachments(ResultsAttachment))[0].Content) != "[]" || c.Notes()[0].Text != "cdn.test" || c.Info().Creator != sampleInfo.Creator {
+		if string(testenv.Must(c.Attachments(ResultsAttachment))[0].Content) != "[]" || c.Notes()[0].Text != "cdn.test" || c.Info().Creator != sampleInfo.Creator {
 			t.Errorf("%s has lost an attachment, a note or its info", name)
 		}
 	}
@@ -44,7 +46,7 @@ func TestMergeKeepsRecordsAndDigests(t *testing.T) {
 		check(t, Merge(merged, opened(t, paths...), MergeOptions{}))
 		c := opened(t, merged)
 		wantExchanges(t, c, all[:10*len(paths)])
-		if must(c.Verify()).Digest != opened(t, paths...).Digest() || c.Parts()[0].Digest != opened(t, first).Digest() {
+		if testenv.Must(c.Verify()).Digest != opened(t, paths...).Digest() || c.Parts()[0].Digest != opened(t, first).Digest() {
 			t.Errorf("merging %d changed a digest", len(paths))
 		}
 	}
@@ -52,7 +54,7 @@ func TestMergeKeepsRecordsAndDigests(t *testing.T) {
 
 func TestNoFileIsSharedOrReplacedUnasked(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.cassette")
-	w := must(Create(path, Info{}, WriteOptions{}))
+	w := testenv.Must(Create(path, Info{}, WriteOptions{}))
 	check(t, w.Write(sample(1)[0]))
 	for _, opts := range []WriteOptions{{Append: true}, {Overwrite: true}} {
 		if _, err := Create(path, Info{}, opts); !errors.Is(err, ErrLocked) {
@@ -63,14 +65,14 @@ func TestNoFileIsSharedOrReplacedUnasked(t *testing.T) {
 	if _, err := Create(path, Info{}, WriteOptions{}); !errors.Is(err, ErrExists) {
 		t.Errorf("got %v", err)
 	}
-	if must(Create(path, Info{}, WriteOptions{Overwrite: true})).Close() == nil {
+	if testenv.Must(Create(path, Info{}, WriteOptions{Overwrite: true})).Close() == nil {
 		t.Error("an empty cassette replaced the old one")
 	}
 	wantExchanges(t, opened(t, path), sample(1))
 }
 
 func TestOtherFilesAreNamedForWhatTheyAre(t *testing.T) {
-	whole := must(os.ReadFile(writeSample(t, sample(2))))
+	whole := testenv.Must(os.ReadFile(writeSample(t, sample(2))))
 	for content, want := range map[string]string{
 		"":                        "the file is empty",
 		`{"log": {}}`:             "trialtape import",

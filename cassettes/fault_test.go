@@ -20,6 +20,7 @@ import (
 	"github.com/trialtape/trialtape/cassettes/internal/fields"
 	"github.com/trialtape/trialtape/cassettes/internal/store"
 	"github.com/trialtape/trialtape/cassettes/internal/tape"
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 // A faultyDisk fails one write half-way, and knows how much would outlive lost power.
@@ -46,7 +47,7 @@ func (d *faultyDisk) Sync() error {
 
 func onFaultyDisk(t *testing.T, failAt int, opts WriteOptions) (*Writer, *faultyDisk, error) {
 	path := filepath.Join(t.TempDir(), "run.cassette")
-	disk := &faultyDisk{Output: must(opts.open(path)), failAt: failAt}
+	disk := &faultyDisk{Output: testenv.Must(opts.open(path)), failAt: failAt}
 	w, err := newWriter(path, disk.Output, disk, sampleInfo, opts)
 	return w, disk, err
 }
@@ -61,7 +62,7 @@ func TestCutAtEveryOffset(t *testing.T) {
 		ends = append(ends, int(disk.size.Load()))
 	}
 	check(t, w.Close())
-	whole, folder := must(os.ReadFile(w.path)), t.TempDir()
+	whole, folder := testenv.Must(os.ReadFile(w.path)), t.TempDir()
 	for size := 1; size < len(whole); size++ {
 		c, err := Open(save(t, folder, whole[:size]))
 		if err != nil {
@@ -77,7 +78,7 @@ func TestCutAtEveryOffset(t *testing.T) {
 
 func TestEveryFlippedByteIsReportedAndNeverMisread(t *testing.T) {
 	want := sample(4)
-	whole, folder := must(os.ReadFile(writeSample(t, want))), t.TempDir()
+	whole, folder := testenv.Must(os.ReadFile(writeSample(t, want))), t.TempDir()
 	for at := range whole {
 		flipped := slices.Clone(whole)
 		flipped[at] ^= 1 << (at % 8)
@@ -98,12 +99,12 @@ func TestEveryFlippedByteIsReportedAndNeverMisread(t *testing.T) {
 
 func TestSalvageKeepsWhatIsBeforeTheDamage(t *testing.T) {
 	want := sample(10)
-	whole := must(os.ReadFile(writeSample(t, want)))
+	whole := testenv.Must(os.ReadFile(writeSample(t, want)))
 	whole[len(whole)/2] ^= 0xff
 	to := filepath.Join(t.TempDir(), "whole.cassette")
-	kept := must(Salvage(save(t, t.TempDir(), whole), to, false))
+	kept := testenv.Must(Salvage(save(t, t.TempDir(), whole), to, false))
 	c := opened(t, to)
-	if wantExchanges(t, c, want[:kept]); kept < 3 || kept == len(want) || must(c.Verify()).Err() != nil {
+	if wantExchanges(t, c, want[:kept]); kept < 3 || kept == len(want) || testenv.Must(c.Verify()).Err() != nil {
 		t.Errorf("%d exchanges were salvaged", kept)
 	}
 }
@@ -128,13 +129,13 @@ func TestEachWriteFailsInTurn(t *testing.T) {
 			t.Fatalf("write %d failed, and Close says %v", failAt, err)
 		}
 		wantExchanges(t, opened(t, w.path), want[:kept])
-		w = must(Create(w.path, Info{}, WriteOptions{Append: true}))
+		w = testenv.Must(Create(w.path, Info{}, WriteOptions{Append: true}))
 		for _, x := range want[kept:] {
 			check(t, w.Write(x))
 		}
 		check(t, w.Close())
 		wantExchanges(t, opened(t, w.path), want)
-		check(t, must(Verify(w.path)).Err())
+		check(t, testenv.Must(Verify(w.path)).Err())
 	}
 }
 
@@ -158,7 +159,7 @@ func TestLostPowerCostsASecondOrWithSyncNothing(t *testing.T) {
 // forge makes a file with good checksums around any records and index.
 func forge(records, index []byte) []byte {
 	var file bytes.Buffer
-	w := must(tape.NewWriter(&file, 0, nil, zstd.SpeedFastest))
+	w := testenv.Must(tape.NewWriter(&file, 0, nil, zstd.SpeedFastest))
 	if err := errors.Join(w.Append([]byte{recordInfo, 2}, []byte("{}"), records), w.Flush()); err != nil {
 		panic(err)
 	}
@@ -213,10 +214,10 @@ func TestLiesAboutSizesCostNoMemory(t *testing.T) {
 // FuzzRead tries bytes both as a file and as records behind good checksums.
 func FuzzRead(f *testing.F) {
 	path := writeSample(f, sample(4))
-	f.Add(must(os.ReadFile(path)))
+	f.Add(testenv.Must(os.ReadFile(path)))
 	stream := opened(f, path).parts[0].stream
-	first := must(readRecord(stream, 0)).end()
-	f.Add(must(stream.View(first, int(stream.Size()-first))))
+	first := testenv.Must(readRecord(stream, 0)).end()
+	f.Add(testenv.Must(stream.View(first, int(stream.Size()-first))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		folder := t.TempDir()
 		for _, file := range [][]byte{data, forge(data, nil), forge(nil, data)} {

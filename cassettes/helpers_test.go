@@ -9,14 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
-)
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+	"github.com/trialtape/trialtape/internal/testenv"
+)
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -54,7 +49,7 @@ var sampleInfo = Info{Created: time.Unix(1_700_000_000, 0).UTC(), Creator: "a te
 
 func writeSample(t testing.TB, exchanges []*Exchange) string {
 	path := filepath.Join(t.TempDir(), "run.cassette")
-	w := must(Create(path, sampleInfo, WriteOptions{}))
+	w := testenv.Must(Create(path, sampleInfo, WriteOptions{}))
 	for _, x := range exchanges {
 		check(t, w.Write(x))
 	}
@@ -78,7 +73,7 @@ func wantExchanges(t testing.TB, c *Cassette, want []*Exchange) {
 		t.Fatalf("there are %d exchanges, want %d", c.Len(), len(want))
 	}
 	for i, x := range want {
-		if got := must(c.Exchange(i)); !reflect.DeepEqual(got, x) {
+		if got := testenv.Must(c.Exchange(i)); !reflect.DeepEqual(got, x) {
 			t.Fatalf("exchange %d is\n%+v, want\n%+v", i, got, x)
 		}
 	}

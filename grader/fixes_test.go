@@ -7,6 +7,7 @@ import (
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/domains/py"
 	"github.com/trialtape/trialtape/grader"
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 // notepad has one tool, which keeps whatever it is given.
@@ -23,7 +24,7 @@ var notepad = domains.New(domains.Definition{
 })
 
 func TestEachFixChangesItsOwnVerdictOnly(t *testing.T) {
-	task := must(domains.ParseTask([]byte(`{"id": "t", "user_scenario": {"instructions": "Ask."},
+	task := testenv.Must(domains.ParseTask([]byte(`{"id": "t", "user_scenario": {"instructions": "Ask."},
 		"evaluation_criteria": {"actions": [{"name": "note", "arguments": {"value": [25, "a"]}}], "communicate_info": ["10"]}}`), 0))
 	for fix, c := range map[grader.Fix]struct {
 		value, said   string
@@ -37,7 +38,7 @@ func TestEachFixChangesItsOwnVerdictOnly(t *testing.T) {
 			{Speaker: trials.Agent, Calls: []trials.ToolCall{{Name: "note", Arguments: `{"value": ` + c.value + `}`, Output: "kept", HasOutput: true}}},
 			{Speaker: trials.Agent, Text: c.said}, {Speaker: trials.User, Text: "###STOP###"},
 		}}
-		for _, on := range must(grader.ParseFixes([]string{"all"})) {
+		for _, on := range testenv.Must(grader.ParseFixes([]string{"all"})) {
 			v := grader.New(notepad, grader.Options{Fixes: []grader.Fix{on}}).Grade(trial, task)
 			if v.Passed() != (c.passesWithout != (on == fix)) || len(v.Mismatches) != 1 {
 				t.Errorf("the case for %s, with %s: %+v", fix, on, v)

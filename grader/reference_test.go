@@ -19,13 +19,6 @@ import (
 	"github.com/trialtape/trialtape/internal/testenv"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 var benches sync.Map
 
 // benchFor returns the bench for a run or capture, by how its name begins.
@@ -34,14 +27,14 @@ func benchFor(t testing.TB, name string) *bench.Bench {
 	if strings.HasPrefix(name, "tau2") {
 		folder = "tau2"
 	}
-	b, _ := benches.LoadOrStore(folder, must(bench.Open(testenv.Data(t, "tau", folder))))
+	b, _ := benches.LoadOrStore(folder, testenv.Must(bench.Open(testenv.Data(t, "tau", folder))))
 	return b.(*bench.Bench)
 }
 
 func openPublic(t testing.TB, name, path string) (*trials.Run, domains.Domain) {
-	run := must(trials.Open([]string{path}, trials.Options{}))
+	run := testenv.Must(trials.Open([]string{path}, trials.Options{}))
 	t.Cleanup(func() { _ = run.Close() })
-	return run, must(grader.DetectDomain(run, benchFor(t, name), ""))
+	return run, testenv.Must(grader.DetectDomain(run, benchFor(t, name), ""))
 }
 
 func rewardOf(v *grader.Verdict) string {
@@ -65,9 +58,9 @@ func TestGradedVectors(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			run, domain := openPublic(t, name, testenv.Data(t, "vectors", name, "graded.json.zst"))
-			tasks := must(grader.EmbeddedTasks(run))
+			tasks := testenv.Must(grader.EmbeddedTasks(run))
 			if domain.Family() == domains.Tau1 {
-				tasks = must(domain.Tasks(""))
+				tasks = testenv.Must(domain.Tasks(""))
 			}
 			graded := grader.New(domain, grader.Options{}).Regrade(run, grader.Plan{Tasks: tasks})
 			if len(graded) != 160 {
@@ -103,7 +96,7 @@ func wantedReward(reward, unjudged gjson.Result) string {
 }
 
 func TestPublishedRuns(t *testing.T) {
-	files := must(filepath.Glob(testenv.Data(t, "tau", "runs") + "/*.verdicts.jsonl"))
+	files := testenv.Must(filepath.Glob(testenv.Data(t, "tau", "runs") + "/*.verdicts.jsonl"))
 	wantFlips := map[string]string{}
 	for line := range bytes.Lines(testenv.Read(t, "tau", "older-tasks", "flips.jsonl")) {
 		flip := gjson.ParseBytes(line)
@@ -115,10 +108,10 @@ func TestPublishedRuns(t *testing.T) {
 			continue
 		}
 		name := strings.TrimSuffix(filepath.Base(file), ".verdicts.jsonl")
-		run, domain := openPublic(t, name, must(filepath.Glob(filepath.Join(filepath.Dir(file), name+".json*")))[0])
-		g, plan := grader.New(domain, grader.Options{}), grader.Plan{Tasks: must(domain.Tasks(""))}
+		run, domain := openPublic(t, name, testenv.Must(filepath.Glob(filepath.Join(filepath.Dir(file), name+".json*")))[0])
+		g, plan := grader.New(domain, grader.Options{}), grader.Plan{Tasks: testenv.Must(domain.Tasks(""))}
 		if domain.Family() == domains.Tau2 && (domain.Name() == "airline" || domain.Name() == "retail") {
-			plan.Before = must(domains.ReadTasks(testenv.Data(t, "tau", "older-tasks", "v0.2.0", domain.Name(), "tasks.json")))
+			plan.Before = testenv.Must(domains.ReadTasks(testenv.Data(t, "tau", "older-tasks", "v0.2.0", domain.Name(), "tasks.json")))
 		}
 		graded := g.Regrade(run, plan)
 		for row, line := range slices.Collect(bytes.Lines(testenv.Read(t, "tau", "runs", filepath.Base(file)))) {

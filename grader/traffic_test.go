@@ -22,14 +22,14 @@ func TestCapturesFromTrafficAlone(t *testing.T) {
 			t.Parallel()
 			c := capture.Load(t, name)
 			harness := map[string]*trials.Recorded{}
-			for _, row := range must(trials.ReadResults(c.ResultsPath(t))).Trials {
+			for _, row := range testenv.Must(trials.ReadResults(c.ResultsPath(t))).Trials {
 				harness[row.Name()] = row.Recorded
 			}
 			run, domain := openPublic(t, name, capture.Write(t, c.Exchanges, nil))
-			found := must(grader.Identify(run, domain, grader.Search{}))
+			found := testenv.Must(grader.Identify(run, domain, grader.Search{}))
 			limits, _ := grader.LimitsOf(run, domain)
-			g := grader.New(domain, grader.Options{Limits: limits, Judgments: must(grader.ReadJudgments(run))})
-			graded := g.Regrade(run, grader.Plan{Tasks: must(domain.Tasks("")), Unclear: found.Unclear})
+			g := grader.New(domain, grader.Options{Limits: limits, Judgments: testenv.Must(grader.ReadJudgments(run))})
+			graded := g.Regrade(run, grader.Plan{Tasks: testenv.Must(domain.Tasks("")), Unclear: found.Unclear})
 			if len(graded) != len(harness) {
 				t.Fatalf("%d trials, want %d", len(graded), len(harness))
 			}
@@ -63,13 +63,13 @@ func TestCapturesFromTrafficAlone(t *testing.T) {
 // Upstream's own edits between versions are real rewordings.
 func TestRewordedScenariosAreNeverMisnamed(t *testing.T) {
 	for _, name := range []string{"airline", "retail"} {
-		domain := must(benchFor(t, "tau2").Load(name, domains.Mode{}))
-		older := must(domains.ReadTasks(testenv.Data(t, "tau", "older-tasks", "v0.2.0", name, "tasks.json")))
+		domain := testenv.Must(benchFor(t, "tau2").Load(name, domains.Mode{}))
+		older := testenv.Must(domains.ReadTasks(testenv.Data(t, "tau", "older-tasks", "v0.2.0", name, "tasks.json")))
 		run := &trials.Run{}
 		for _, task := range older.Tasks {
 			run.Trials = append(run.Trials, unnamed("<scenario>\n"+task.Scenario+"\n</scenario>"))
 		}
-		found := must(grader.Identify(run, domain, grader.Search{}))
+		found := testenv.Must(grader.Identify(run, domain, grader.Search{}))
 		for i, trial := range run.Trials {
 			if trial.NamedBy != trials.Unnamed && trial.Task != older.Tasks[i].ID {
 				t.Errorf("%s task %s was taken for %s", name, older.Tasks[i].ID, trial.Task)
@@ -95,7 +95,7 @@ func TestEndingsFromTurnsAlone(t *testing.T) {
 	for _, name := range []string{"tau2-telecom-gpt-4.1-sft.json.zst", "tau2-mock-max-steps.json", "tau2-airline-gpt-4.1-mini.json", "tau2-airline-grok-3.json.zst", "tau2-telecom-solo-gpt-4.1-4trials.json.zst"} {
 		run, domain := openPublic(t, name, testenv.Data(t, "tau", "runs", name))
 		limits, _ := grader.LimitsOf(run, domain)
-		g, tasks := grader.New(domain, grader.Options{Limits: limits}), must(grader.EmbeddedTasks(run))
+		g, tasks := grader.New(domain, grader.Options{Limits: limits}), testenv.Must(grader.EmbeddedTasks(run))
 		for _, trial := range run.Trials {
 			bare := &trials.Trial{Turns: trial.Turns}
 			task := tasks.Find(trial.Task)

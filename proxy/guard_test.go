@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/internal/testenv"
 	"github.com/trialtape/trialtape/proxy"
 )
 
@@ -32,7 +33,7 @@ func TestCredentialsReachTheUpstreamAndNeverTheFile(t *testing.T) {
 	}
 	const secret = "sk-live-Zq81mPw0vT5xLr7Hd2"
 	r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
-		if sent := fmt.Sprint(request.URL, request.Header, string(must(io.ReadAll(request.Body)))); !strings.Contains(sent, secret) || strings.Contains(sent, "Trialtape") {
+		if sent := fmt.Sprint(request.URL, request.Header, string(testenv.Must(io.ReadAll(request.Body)))); !strings.Contains(sent, secret) || strings.Contains(sent, "Trialtape") {
 			t.Errorf("the upstream got %s", sent)
 		}
 		w.Header().Set("Set-Cookie", "session="+secret)
@@ -123,9 +124,9 @@ func TestPassedHostIsTunnelledAndListed(t *testing.T) {
 	client, base := r.client(route{intercepted: true})
 	client.Transport.(*http.Transport).TLSClientConfig = r.upstream.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	client.Transport.(*http.Transport).TLSClientConfig.NextProtos = nil
-	response := must(client.Get(base))
+	response := testenv.Must(client.Get(base))
 	defer response.Body.Close()
-	if string(must(io.ReadAll(response.Body))) != "ok" || !strings.HasPrefix(<-passed, "127.0.0.1") || len(r.seal()) > 0 {
+	if string(testenv.Must(io.ReadAll(response.Body))) != "ok" || !strings.HasPrefix(<-passed, "127.0.0.1") || len(r.seal()) > 0 {
 		t.Error("the host did not go by untouched")
 	}
 }
@@ -161,11 +162,11 @@ func TestWitnessKeepsItsKeyAndItsBudget(t *testing.T) {
 		_, _ = io.WriteString(w, "bad key "+key)
 	}, func(r *rig, opts *proxy.Options) http.Handler {
 		opts.Token, opts.Upstreams["other"] = token, other.URL
-		return must(proxy.Witness(r.recorder, proxy.WitnessOptions{Hosts: map[string]string{r.upstream.Listener.Addr().String(): key}, MaxCalls: 1, Token: token}))
+		return testenv.Must(proxy.Witness(r.recorder, proxy.WitnessOptions{Hosts: map[string]string{r.upstream.Listener.Addr().String(): key}, MaxCalls: 1, Token: token}))
 	})
-	request := must(http.NewRequest(http.MethodGet, r.server.URL()+"/other/", nil))
+	request := testenv.Must(http.NewRequest(http.MethodGet, r.server.URL()+"/other/", nil))
 	request.Header.Set("Authorization", "Bearer "+token)
-	_ = must(http.DefaultClient.Do(request)).Body.Close()
+	_ = testenv.Must(http.DefaultClient.Do(request)).Body.Close()
 	_, stranger, _ := r.post(route{}, "/", "{}", "Authorization", "Bearer a-guess")
 	_, first, _ := r.post(route{}, "/", "{}", "Authorization", "Bearer "+token)
 	_, second, _ := r.post(route{}, "/", "{}", "Authorization", "Bearer "+token)
@@ -176,16 +177,16 @@ func TestWitnessKeepsItsKeyAndItsBudget(t *testing.T) {
 
 func TestCAIsOwnPrivateAndKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "ca-key.pem")
-	ca := must(proxy.LoadCA(path))
+	ca := testenv.Must(proxy.LoadCA(path))
 	block, _ := pem.Decode(ca.PEM())
-	certificate := must(x509.ParseCertificate(block.Bytes))
+	certificate := testenv.Must(x509.ParseCertificate(block.Bytes))
 	if certificate.PublicKey.(*ecdsa.PublicKey).Curve.Params().Name != "P-256" || certificate.SubjectKeyId == nil || certificate.KeyUsage&x509.KeyUsageCertSign == 0 {
 		t.Errorf("the certificate is %+v", certificate)
 	}
-	if mode := must(os.Stat(path)).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
+	if mode := testenv.Must(os.Stat(path)).Mode(); mode != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("the key's mode is %v", mode)
 	}
-	if string(must(proxy.LoadCA(path)).PEM()) != string(ca.PEM()) || string(must(proxy.NewCA()).PEM()) == string(ca.PEM()) {
+	if string(testenv.Must(proxy.LoadCA(path)).PEM()) != string(ca.PEM()) || string(testenv.Must(proxy.NewCA()).PEM()) == string(ca.PEM()) {
 		t.Error("the CA is not kept, or is not fresh")
 	}
 }

@@ -14,16 +14,10 @@ import (
 	"testing"
 
 	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/internal/testenv"
 	"github.com/trialtape/trialtape/proxy"
 	"github.com/trialtape/trialtape/replay"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // A rig is a recorder in front of a TLS upstream on loopback.
 type rig struct {
@@ -41,15 +35,15 @@ func newRig(t *testing.T, model http.HandlerFunc, change ...func(*rig, *proxy.Op
 	r.upstream.EnableHTTP2, r.upstream.TLS = true, &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
 	r.upstream.StartTLS()
 	t.Cleanup(r.upstream.Close)
-	r.transport = must(proxy.NewTransport(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.upstream.Certificate().Raw})))
-	r.writer = must(cassettes.Create(r.path, cassettes.Info{}, cassettes.WriteOptions{}))
+	r.transport = testenv.Must(proxy.NewTransport(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.upstream.Certificate().Raw})))
+	r.writer = testenv.Must(cassettes.Create(r.path, cassettes.Info{}, cassettes.WriteOptions{}))
 	t.Cleanup(func() { _ = r.writer.Abort() })
 	r.recorder = proxy.NewRecorder(r.writer, r.transport)
 	opts, handler := proxy.Options{Upstreams: map[string]string{"model": r.upstream.URL}, Transport: r.transport}, http.Handler(r.recorder)
 	for _, change := range change {
 		handler = change(r, &opts)
 	}
-	r.server = must(proxy.Listen(handler, opts))
+	r.server = testenv.Must(proxy.Listen(handler, opts))
 	t.Cleanup(r.server.Close)
 	return r
 }
@@ -77,7 +71,7 @@ func (r *rig) client(way route) (*http.Client, string) {
 	if !way.intercepted {
 		return &http.Client{Transport: transport}, r.server.URL() + "/model"
 	}
-	transport.Proxy = http.ProxyURL(must(url.Parse(r.server.URL())))
+	transport.Proxy = http.ProxyURL(testenv.Must(url.Parse(r.server.URL())))
 	return &http.Client{Transport: transport}, r.upstream.URL
 }
 
@@ -88,25 +82,25 @@ func (r *rig) seal() (exchanges []*cassettes.Exchange) {
 	if err := r.writer.Close(); err != nil {
 		r.t.Fatal(err)
 	}
-	c := must(cassettes.Open(r.path))
+	c := testenv.Must(cassettes.Open(r.path))
 	defer c.Close()
 	for x, err := range c.All() {
-		exchanges = append(exchanges, must(x, err))
+		exchanges = append(exchanges, testenv.Must(x, err))
 	}
 	return exchanges
 }
 
 // replay puts a replayer of the sealed cassette in the recorder's place.
 func (r *rig) replay() *replay.Replayer {
-	replayer := must(replay.Open(r.path, replay.Options{}))
-	r.server = must(proxy.Listen(replayer, proxy.Options{Upstreams: map[string]string{"model": r.upstream.URL}}))
+	replayer := testenv.Must(replay.Open(r.path, replay.Options{}))
+	r.server = testenv.Must(proxy.Listen(replayer, proxy.Options{Upstreams: map[string]string{"model": r.upstream.URL}}))
 	r.t.Cleanup(func() { r.server.Close(); _ = replayer.Close() })
 	return replayer
 }
 
 func (r *rig) post(way route, path, body string, header ...string) (status int, text string, err error) {
 	client, base := r.client(way)
-	request := must(http.NewRequest(http.MethodPost, base+path, strings.NewReader(body)))
+	request := testenv.Must(http.NewRequest(http.MethodPost, base+path, strings.NewReader(body)))
 	for i := 0; i < len(header); i += 2 {
 		request.Header.Set(header[i], header[i+1])
 	}

@@ -18,10 +18,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trialtape/trialtape/cassettes/trials"
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 func toolLoopModel(w http.ResponseWriter, r *http.Request) {
-	answered := bytes.Contains(must(io.ReadAll(r.Body)), []byte("sunny"))
+	answered := bytes.Contains(testenv.Must(io.ReadAll(r.Body)), []byte("sunny"))
 	if r.URL.Path == "/v1/messages" {
 		blocks := []string{
 			`{"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"t1","name":"weather","input":{}}}`,
@@ -113,7 +114,7 @@ func TestOfficialSDKsRunAStreamedToolLoop(t *testing.T) {
 				if replayed := loop(t, client, base); live != "It is sunny." || replayed != live || replayer.Summary().Exact != 1 {
 					t.Errorf("live %q, replayed %q: %+v", live, replayed, replayer.Summary())
 				}
-				run := must(trials.Open([]string{r.path}, trials.Options{}))
+				run := testenv.Must(trials.Open([]string{r.path}, trials.Options{}))
 				defer run.Close()
 				if turns := run.Trials[0].Turns; len(turns) != 3 || turns[1].Calls[0].Output != "sunny" || turns[2].Text != live {
 					t.Errorf("the trial reads %+v", turns)

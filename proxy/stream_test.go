@@ -19,6 +19,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/trialtape/trialtape/cassettes"
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 func TestEventsPassOneByOne(t *testing.T) {
@@ -30,12 +31,12 @@ func TestEventsPassOneByOne(t *testing.T) {
 			event(w, "data: 2")
 		})
 		client, base := r.client(way)
-		response := must(client.Get(base + "/stream"))
+		response := testenv.Must(client.Get(base + "/stream"))
 		defer response.Body.Close()
 		reader := bufio.NewReader(response.Body)
-		first := must(reader.ReadString('\n'))
+		first := testenv.Must(reader.ReadString('\n'))
 		close(seen)
-		whole := first + string(must(io.ReadAll(reader)))
+		whole := first + string(testenv.Must(io.ReadAll(reader)))
 		if whole != "data: HTTP/2.0\n\ndata: 2\n\n" || (response.ProtoMajor == 2) != way.http2 {
 			t.Errorf("got %q by %s", whole, response.Proto)
 		}
@@ -44,9 +45,9 @@ func TestEventsPassOneByOne(t *testing.T) {
 		}
 		r.replay()
 		client, base = r.client(route{intercepted: !way.intercepted})
-		again := must(client.Get(base + "/stream"))
+		again := testenv.Must(client.Get(base + "/stream"))
 		defer again.Body.Close()
-		if got := string(must(io.ReadAll(again.Body))); got != whole {
+		if got := string(testenv.Must(io.ReadAll(again.Body))); got != whole {
 			t.Errorf("the other route replays %q", got)
 		}
 	})
@@ -61,7 +62,7 @@ func TestCancelReachesTheUpstream(t *testing.T) {
 			close(cancelled)
 		})
 		client, base := r.client(way)
-		response := must(client.Get(base))
+		response := testenv.Must(client.Get(base))
 		_ = response.Body.Close()
 		<-cancelled
 		if x := r.seal()[0]; x.Outcome != cassettes.Cancelled {
@@ -98,7 +99,7 @@ func TestThousandOpenStreams(t *testing.T) {
 	client, base := r.client(route{})
 	for range streams {
 		done.Go(func() {
-			response := must(client.Get(base))
+			response := testenv.Must(client.Get(base))
 			defer response.Body.Close()
 			if body, err := io.ReadAll(response.Body); err != nil || !bytes.HasSuffix(body, []byte("data: 2\n\n")) {
 				t.Errorf("got %q, %v", body, err)
@@ -114,9 +115,9 @@ func TestEncodedBodyIsReadableByAnyClient(t *testing.T) {
 	for name, encoder := range map[string]func(io.Writer) io.WriteCloser{
 		"gzip":     func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
 		"br":       func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
-		"zstd":     func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) },
+		"zstd":     func(w io.Writer) io.WriteCloser { return testenv.Must(zstd.NewWriter(w)) },
 		"deflate":  func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
-		"deflate ": func(w io.Writer) io.WriteCloser { return must(flate.NewWriter(w, 1)) }, // with no zlib header, as some servers send it
+		"deflate ": func(w io.Writer) io.WriteCloser { return testenv.Must(flate.NewWriter(w, 1)) }, // with no zlib header, as some servers send it
 	} {
 		coding := strings.TrimSpace(name)
 		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
@@ -141,7 +142,7 @@ func TestMultipartMatchesWhateverItsBoundary(t *testing.T) {
 	upload := func(content string) int {
 		var body strings.Builder
 		form := multipart.NewWriter(&body)
-		_, _ = io.WriteString(must(form.CreateFormFile("file", "a.wav")), content)
+		_, _ = io.WriteString(testenv.Must(form.CreateFormFile("file", "a.wav")), content)
 		_ = form.Close()
 		status, _, _ := r.post(route{}, "/files", body.String(), "Content-Type", form.FormDataContentType())
 		return status
@@ -157,7 +158,7 @@ func TestMultipartMatchesWhateverItsBoundary(t *testing.T) {
 func TestWebSocketReplaysInStep(t *testing.T) {
 	for _, way := range []route{{intercepted: true}, {}} {
 		r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
-			conn := must(websocket.Accept(w, request, nil))
+			conn := testenv.Must(websocket.Accept(w, request, nil))
 			_ = conn.Write(request.Context(), websocket.MessageText, []byte("hello"))
 			for kind, data, err := conn.Read(request.Context()); err == nil; kind, data, err = conn.Read(request.Context()) {
 				_ = conn.Write(request.Context(), kind, append([]byte("got "), data...))

@@ -15,14 +15,8 @@ import (
 
 	"github.com/trialtape/trialtape/cassettes"
 	"github.com/trialtape/trialtape/cassettes/sign"
+	"github.com/trialtape/trialtape/internal/testenv"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func save(t *testing.T, content []byte) string {
 	path := filepath.Join(t.TempDir(), "file")
@@ -34,12 +28,12 @@ func save(t *testing.T, content []byte) string {
 
 func newKey(t *testing.T) *sign.Key {
 	_, private, _ := ed25519.GenerateKey(nil)
-	return must(sign.LoadKey(save(t, pem.EncodeToMemory(must(ssh.MarshalPrivateKey(private, "")))), nil))
+	return testenv.Must(sign.LoadKey(save(t, pem.EncodeToMemory(testenv.Must(ssh.MarshalPrivateKey(private, "")))), nil))
 }
 
 // record writes a well-formed cassette with an exchange for each reply, over any that is there.
 func record(t *testing.T, path string, replies ...string) (digest string) {
-	w := must(cassettes.Create(path, cassettes.Info{Created: time.Unix(1, 0)}, cassettes.WriteOptions{Overwrite: true}))
+	w := testenv.Must(cassettes.Create(path, cassettes.Info{Created: time.Unix(1, 0)}, cassettes.WriteOptions{Overwrite: true}))
 	for _, reply := range replies {
 		if err := w.Write(&cassettes.Exchange{Start: time.Unix(int64(reply[0]), 0), Response: cassettes.Response{Body: []byte(reply)}}); err != nil {
 			t.Fatal(err)
@@ -52,14 +46,14 @@ func record(t *testing.T, path string, replies ...string) (digest string) {
 }
 
 func checked(path string, signers *sign.Signers) *sign.Result {
-	c := must(cassettes.Open(path))
+	c := testenv.Must(cassettes.Open(path))
 	defer c.Close()
-	return must(sign.Check(c, signers))
+	return testenv.Must(sign.Check(c, signers))
 }
 
 func TestNoRecordCanBeChangedDroppedOrMoved(t *testing.T) {
 	key, path, replies := newKey(t), filepath.Join(t.TempDir(), "run.cassette"), []string{"a", "b", "c", "d"}
-	signers := must(sign.ReadSigners(save(t, []byte(key.AllowedLine("vendor", sign.Maker)))))
+	signers := testenv.Must(sign.ReadSigners(save(t, []byte(key.AllowedLine("vendor", sign.Maker)))))
 	if err := key.Sign(path, record(t, path, replies...), sign.Maker, false); err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +82,7 @@ func TestOnlyAListedWitnessWitnesses(t *testing.T) {
 	for line, isWitnessed := range map[string]bool{
 		key.AllowedLine("auditor", sign.Witness): true, key.AllowedLine("vendor", sign.Maker): false, newKey(t).AllowedLine("auditor", sign.Witness): false,
 	} {
-		if level := checked(path, must(sign.ReadSigners(save(t, []byte(line))))).Level; (level == sign.Witnessed) != isWitnessed {
+		if level := checked(path, testenv.Must(sign.ReadSigners(save(t, []byte(line))))).Level; (level == sign.Witnessed) != isWitnessed {
 			t.Errorf("%s gives %s", line, level)
 		}
 	}

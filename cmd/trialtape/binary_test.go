@@ -19,15 +19,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/trialtape/trialtape/internal/testenv"
 	"github.com/trialtape/trialtape/internal/textdiff"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // A desk runs the program as a user would, in an empty folder that is also its home.
 type desk struct {
@@ -85,7 +79,7 @@ func (d *desk) serve(args ...string) *daemon {
 	d.Helper()
 	s := &daemon{desk: d, process: d.command(append(args, "--listen", "0")...)}
 	s.process.Stderr = &s.log
-	stdout := must(s.process.StdoutPipe())
+	stdout := testenv.Must(s.process.StdoutPipe())
 	if err := s.process.Start(); err != nil {
 		d.Fatal(err)
 	}
@@ -113,8 +107,8 @@ func (s *daemon) stop(status int) string {
 // intercepted returns a client that goes through a proxy and trusts the desk's CA.
 func (d *desk) intercepted(proxyURL string) *http.Client {
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(must(os.ReadFile(filepath.Join(d.dir, "ca", "ca-key.pem"))))
-	transport := &http.Transport{Proxy: http.ProxyURL(must(url.Parse(proxyURL))), TLSClientConfig: &tls.Config{RootCAs: roots}, MaxIdleConnsPerHost: 200}
+	roots.AppendCertsFromPEM(testenv.Must(os.ReadFile(filepath.Join(d.dir, "ca", "ca-key.pem"))))
+	transport := &http.Transport{Proxy: http.ProxyURL(testenv.Must(url.Parse(proxyURL))), TLSClientConfig: &tls.Config{RootCAs: roots}, MaxIdleConnsPerHost: 200}
 	d.Cleanup(transport.CloseIdleConnections)
 	return &http.Client{Transport: transport}
 }

@@ -60,7 +60,7 @@ func TestRecordReplayAndRegradeTheAirlineRun(t *testing.T) {
 			play(t, c, client, c.Trials())
 			recorder.stop(0)
 			model.Close()
-			if size := must(os.Stat(d.path("run.cassette"))).Size(); size > 1_200_000 {
+			if size := testenv.Must(os.Stat(d.path("run.cassette"))).Size(); size > 1_200_000 {
 				t.Errorf("the cassette has %d bytes", size)
 			}
 			checkGrouping(t, c, d.json("show", "run.cassette"), checkExport(d, c))
@@ -71,7 +71,7 @@ func TestRecordReplayAndRegradeTheAirlineRun(t *testing.T) {
 				replayer := d.serve("replay", "run.cassette", "--ca-dir", "ca", "--summary", "summary.json")
 				play(t, c, clientOf(replayer, jobs), order)
 				replayer.stop(0)
-				wantJSON(t, gjson.ParseBytes(must(os.ReadFile(d.path("summary.json")))), map[string]string{"exact": "200", "calls.replayed": "4145", "calls.upstream": "0"})
+				wantJSON(t, gjson.ParseBytes(testenv.Must(os.ReadFile(d.path("summary.json")))), map[string]string{"exact": "200", "calls.replayed": "4145", "calls.upstream": "0"})
 			}
 
 			card := d.json("grade", "run.cassette", "--bench", testenv.Data(t, "tau", "tau1"))
@@ -102,14 +102,14 @@ func recordedRewards(t testing.TB, numbered bool) []string {
 func checkExport(d *desk, c *capture.Capture) (sources []int) {
 	d.run(0, "export", "run.cassette", "-o", "run.har")
 	key := strings.TrimPrefix(c.Exchanges[0].Request.Header.Get("Authorization"), "Bearer ")
-	if bytes.Contains(must(os.ReadFile(d.path("run.har"))), []byte(key)) {
+	if bytes.Contains(testenv.Must(os.ReadFile(d.path("run.har"))), []byte(key)) {
 		d.Error("the key is in the cassette")
 	}
 	d.run(0, "import", "run.har", "-o", "again.cassette")
-	again := must(cassettes.Open(d.path("again.cassette")))
+	again := testenv.Must(cassettes.Open(d.path("again.cassette")))
 	defer again.Close()
 	for x, err := range again.All() {
-		source := must(strconv.Atoi(must(x, err).Request.Header.Get("X-Capture-Index")))
+		source := testenv.Must(strconv.Atoi(testenv.Must(x, err).Request.Header.Get("X-Capture-Index")))
 		if want := c.Exchanges[source]; !bytes.Equal(x.Request.Body, want.Request.Body) || !bytes.Equal(x.Response.Body, want.Response.Body) {
 			d.Fatalf("exchange %d does not export byte for byte", x.Index)
 		}
@@ -142,7 +142,7 @@ func checkGrouping(t *testing.T, c *capture.Capture, shown gjson.Result, sources
 func init() {
 	// lend-port has the test talk through this process's port, so that no process but the test's loads the capture.
 	scriptPrograms["lend-port"] = func() {
-		response := must(new(http.Transport).RoundTrip(must(http.NewRequest(http.MethodPost, os.Args[1], strings.NewReader(os.Getenv("TRIALTAPE_URL")+" "+os.Args[2])))))
+		response := testenv.Must(new(http.Transport).RoundTrip(testenv.Must(http.NewRequest(http.MethodPost, os.Args[1], strings.NewReader(os.Getenv("TRIALTAPE_URL")+" "+os.Args[2])))))
 		_ = response.Body.Close()
 	}
 }
@@ -151,7 +151,7 @@ func TestTelecomNeedsAProcessForEachTrial(t *testing.T) {
 	c, d := loadLarge(t, "tau2-telecom"), newDesk(t)
 	d.importCapture(c.Name, "--results", c.ResultsPath(t))
 	harness := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		address, trial, _ := strings.Cut(string(must(io.ReadAll(r.Body))), " ")
+		address, trial, _ := strings.Cut(string(testenv.Must(io.ReadAll(r.Body))), " ")
 		order := []string{trial}
 		if trial == "all" {
 			order = c.Trials()
@@ -183,7 +183,7 @@ func TestForkOfTheAirlineRunPaysOnlyPastTheChangedTurn(t *testing.T) {
 	model := d.standIn(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
-		body := must(io.ReadAll(r.Body))
+		body := testenv.Must(io.ReadAll(r.Body))
 		w.Header().Set("Content-Type", "application/json")
 		if index, err := strconv.Atoi(r.Header.Get("X-Repeat")); err == nil && c.Truth[index].Role == "user" {
 			_, _ = w.Write(c.Exchanges[index].Response.Body)
@@ -198,11 +198,11 @@ func TestForkOfTheAirlineRunPaysOnlyPastTheChangedTurn(t *testing.T) {
 	converse := func(s *daemon) (reached int) {
 		client := d.plainClient()
 		send := func(body []byte, repeat string) string {
-			request := must(http.NewRequest(http.MethodPost, s.url+"/openai/v1/chat/completions", bytes.NewReader(body)))
+			request := testenv.Must(http.NewRequest(http.MethodPost, s.url+"/openai/v1/chat/completions", bytes.NewReader(body)))
 			request.Header.Set("X-Repeat", repeat)
-			response := must(client.Do(request))
+			response := testenv.Must(client.Do(request))
 			defer response.Body.Close()
-			reply := must(io.ReadAll(response.Body))
+			reply := testenv.Must(io.ReadAll(response.Body))
 			if response.StatusCode != http.StatusOK {
 				t.Fatalf("%s", reply)
 			}
@@ -221,7 +221,7 @@ func TestForkOfTheAirlineRunPaysOnlyPastTheChangedTurn(t *testing.T) {
 					send(body, "")
 				} else {
 					last := fmt.Sprintf("messages.%d.content", gjson.GetBytes(body, "messages.#").Int()-1)
-					if reached++; send(must(sjson.SetBytes(body, last, changed)), "") != "Very well." {
+					if reached++; send(testenv.Must(sjson.SetBytes(body, last, changed)), "") != "Very well." {
 						t.Fatalf("%s did not go live", trial)
 					}
 					break
@@ -262,7 +262,7 @@ func TestBuiltInHarnessGivesTheAirlineRunsRewards(t *testing.T) {
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
-		got, want := gjson.ParseBytes(must(io.ReadAll(r.Body))), gjson.ParseBytes(c.Exchanges[queue[0]].Request.Body)
+		got, want := gjson.ParseBytes(testenv.Must(io.ReadAll(r.Body))), gjson.ParseBytes(c.Exchanges[queue[0]].Request.Body)
 		if got.Get("messages.#").Int() != want.Get("messages.#").Int() || got.Get("messages.0.content").Str != want.Get("messages.0.content").Str {
 			t.Errorf("the call in the place of exchange %d is another", queue[0])
 		}

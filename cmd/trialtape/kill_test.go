@@ -53,11 +53,11 @@ func TestEveryWholeResponseSurvivesAKill(t *testing.T) {
 	}
 	d.serve("record", "-o", "run.cassette", "--append").stop(0)
 	d.run(0, "verify", "run.cassette")
-	c := must(cassettes.Open(d.path("run.cassette")))
+	c := testenv.Must(cassettes.Open(d.path("run.cassette")))
 	defer c.Close()
 	found := 0
 	for x, err := range c.All() {
-		if _, was := received.LoadAndDelete(string(must(x, err).Response.Body)); was {
+		if _, was := received.LoadAndDelete(string(testenv.Must(x, err).Response.Body)); was {
 			found++
 		}
 	}
@@ -79,7 +79,7 @@ func TestCtrlCWaitsForAnOpenCall(t *testing.T) {
 	defer model.Close()
 	d := newDesk(t)
 	recorder := d.serve("record", "-o", "run.cassette", "--upstream", "model="+model.URL)
-	go func() { _ = must(d.plainClient().Get(recorder.url + "/model/")).Body.Close() }()
+	go func() { _ = testenv.Must(d.plainClient().Get(recorder.url + "/model/")).Body.Close() }()
 	<-arrived
 	time.AfterFunc(200*time.Millisecond, func() { close(interrupted) })
 	if log := recorder.stop(0); !strings.Contains(log, "Recorded 1 exchange in") {

@@ -51,9 +51,9 @@ var (
 
 func TestManual(t *testing.T) {
 	root := testenv.ModuleRoot(t)
-	for _, path := range append(must(filepath.Glob(filepath.Join(root, "docs", "*.md"))), filepath.Join(root, "README.md")) {
+	for _, path := range append(testenv.Must(filepath.Glob(filepath.Join(root, "docs", "*.md"))), filepath.Join(root, "README.md")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			page := string(must(os.ReadFile(path)))
+			page := string(testenv.Must(os.ReadFile(path)))
 			for _, target := range link.FindAllStringSubmatch(page, -1) {
 				if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
 					t.Error(err)

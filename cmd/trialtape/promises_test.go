@@ -28,7 +28,7 @@ func eachSourceFile(t *testing.T, visit func(folder string, file *ast.File)) {
 	root := testenv.ModuleRoot(t)
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			visit(path.Dir(name), must(parser.ParseFile(token.NewFileSet(), filepath.Join(root, name), nil, 0)))
+			visit(path.Dir(name), testenv.Must(parser.ParseFile(token.NewFileSet(), filepath.Join(root, name), nil, 0)))
 		}
 		return err
 	})
@@ -127,7 +127,7 @@ func TestPromisesAreKept(t *testing.T) {
 		}
 	})
 	list := filepath.Join("testdata", "promises.txt")
-	promised := strings.FieldsFunc(string(must(os.ReadFile(list))), func(c rune) bool { return c == '\n' })
+	promised := strings.FieldsFunc(string(testenv.Must(os.ReadFile(list))), func(c rune) bool { return c == '\n' })
 	for _, line := range promised {
 		if !slices.Contains(offered, line) {
 			t.Errorf("a promise is broken: %s", line)
@@ -135,7 +135,7 @@ func TestPromisesAreKept(t *testing.T) {
 	}
 	all := slices.Compact(slices.Sorted(slices.Values(append(offered, promised...))))
 	if *promise {
-		must(0, os.WriteFile(list, []byte(strings.Join(all, "\n")+"\n"), 0o666))
+		testenv.Must(0, os.WriteFile(list, []byte(strings.Join(all, "\n")+"\n"), 0o666))
 	} else if len(all) > len(promised) {
 		t.Errorf("%d names are new; if they are to be kept for good, run this test with -promise", len(all)-len(promised))
 	}

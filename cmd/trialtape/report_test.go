@@ -85,9 +85,9 @@ func TestReportInABrowser(t *testing.T) {
 			t.Fatalf("%s: %v", address, err)
 		}
 	}
-	request := must(http.NewRequest(http.MethodGet, server.url, nil))
+	request := testenv.Must(http.NewRequest(http.MethodGet, server.url, nil))
 	request.Host = "rebound.test"
-	response := must(d.plainClient().Do(request))
+	response := testenv.Must(d.plainClient().Do(request))
 	if _ = response.Body.Close(); response.StatusCode != http.StatusForbidden {
 		t.Errorf("another host name got %d", response.StatusCode)
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 var runExample = []string{"run", "--bench", "bikes", "--agent-model", "scripted", "-o", "run.cassette"}
@@ -117,14 +119,14 @@ func TestEveryStrategyRunsRegradesReplaysAndAudits(t *testing.T) {
 
 func TestSoloAgentOverAnthropicsAPIWithAnExtraTool(t *testing.T) {
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body := must(io.ReadAll(r.Body))
+		body := testenv.Must(io.ReadAll(r.Body))
 		call := []string{`"count_rides","input":{}`, `"end_ride","input":{"ride_id":"R-5007","station_id":"S-3"}`, `"done","input":{}`}[bytes.Count(body, []byte(`"tool_result"`))]
 		fmt.Fprintf(w, `{"type":"message","role":"assistant","content":[{"type":"tool_use","id":"t%d","name":%s}],"stop_reason":"tool_use"}`, len(body), call)
 	}))
 	defer model.Close()
 	d := newDesk(t)
 	d.run(0, "init", "bikes")
-	d.write("bikes/tools.star", bytes.Replace(must(os.ReadFile(d.path("bikes/tools.star"))), []byte("check(confirmed_before_writing)"), nil, 1))
+	d.write("bikes/tools.star", bytes.Replace(testenv.Must(os.ReadFile(d.path("bikes/tools.star"))), []byte("check(confirmed_before_writing)"), nil, 1))
 	d.write("extra.star", []byte("def count_rides(db):\n    return len(db['rides'])\ntool(count_rides)\n"))
 	d.env = append(d.env, "ANTHROPIC_BASE_URL="+model.URL)
 	d.run(0, "run", "--bench", "bikes", "--agent-model", "claude-test", "--solo", "--task", "dead-dock", "--extra-tools", "extra.star", "-o", "run.cassette")

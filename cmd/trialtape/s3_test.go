@@ -21,7 +21,7 @@ import (
 )
 
 func freePort() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
 }
@@ -44,7 +44,7 @@ func startSeaweed(t *testing.T) *url.URL {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Process.Kill(); _ = server.Wait() })
-	client := must(minio.New("127.0.0.1:"+port, &minio.Options{Creds: credentials.NewStaticV4("tester", "a-test-secret", ""), MaxRetries: 1}))
+	client := testenv.Must(minio.New("127.0.0.1:"+port, &minio.Options{Creds: credentials.NewStaticV4("tester", "a-test-secret", ""), MaxRetries: 1}))
 	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
 		if err := client.MakeBucket(t.Context(), "evals", minio.MakeBucketOptions{}); err == nil {
 			return client.EndpointURL()

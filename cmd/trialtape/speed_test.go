@@ -39,13 +39,13 @@ func init() {
 	// bare is the yardstick: it reads each request, and sends the response that a header numbers.
 	scriptPrograms["bare"] = func() {
 		var responses []cassettes.Response
-		for x, err := range must(cassettes.Open(os.Args[1])).All() {
-			x = must(x, err)
+		for x, err := range testenv.Must(cassettes.Open(os.Args[1])).All() {
+			x = testenv.Must(x, err)
 			responses = append(responses, x.Response)
 		}
 		panic(http.ListenAndServe(os.Args[2], http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
-			response := responses[must(strconv.Atoi(r.Header.Get("X-Capture-Index")))]
+			response := responses[testenv.Must(strconv.Atoi(r.Header.Get("X-Capture-Index")))]
 			maps.Copy(w.Header(), response.Header)
 			_, _ = w.Write(response.Body)
 		})))
@@ -93,7 +93,7 @@ func (d *desk) launch(args ...string) *subject {
 }
 
 func (s *subject) cpu() (total time.Duration) {
-	for _, path := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.Process.Pid))) {
+	for _, path := range testenv.Must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.Process.Pid))) {
 		text, _ := os.ReadFile(path) // a thread may have ended
 		nanoseconds, _, _ := strings.Cut(string(text), " ")
 		spent, _ := strconv.Atoi(nanoseconds)
@@ -108,7 +108,7 @@ var highWater = regexp.MustCompile(`VmHWM:\s*(\d+)`)
 func (s *subject) peakMB() float64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	if peak := highWater.FindSubmatch(status); peak != nil {
-		return must(strconv.ParseFloat(string(peak[1]), 64)) / 1000
+		return testenv.Must(strconv.ParseFloat(string(peak[1]), 64)) / 1000
 	}
 	return 0
 }
@@ -119,7 +119,7 @@ func (s *subject) peakAtEnd() (peak float64) {
 		peak = now
 		time.Sleep(2 * time.Millisecond)
 	}
-	return must(peak, s.Wait())
+	return testenv.Must(peak, s.Wait())
 }
 
 func (s *subject) stop() {
@@ -139,7 +139,7 @@ func (t *countingTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // perCall plays the capture through s, and returns the microseconds of CPU that s took for each call.
 func (s *subject) perCall(c *capture.Capture, upstream string, replays bool) (microseconds float64, lostTrials int) {
-	transport := &countingTransport{Transport: &http.Transport{Proxy: http.ProxyURL(must(url.Parse(s.url))), MaxIdleConnsPerHost: 10}}
+	transport := &countingTransport{Transport: &http.Transport{Proxy: http.ProxyURL(testenv.Must(url.Parse(s.url))), MaxIdleConnsPerHost: 10}}
 	defer transport.CloseIdleConnections()
 	before := s.cpu()
 	failures := c.Play(capture.Client{HTTP: &http.Client{Transport: transport}, Jobs: 10, URL: sendingTo(upstream), Hints: !replays}, c.Trials())
@@ -167,8 +167,8 @@ func BenchmarkProxy(b *testing.B) {
 		measure("bare", d.launch("bare", "run.cassette", "127.0.0.1:PORT"), false)
 		measure("record", d.launch("trialtape", "record", "-o", "own.cassette", "--overwrite", "--listen", "PORT"), false)
 		d.run(0, "merge", "own.cassette", "-o", "small.cassette", "--overwrite")
-		note("recorded-file-MB", float64(must(os.Stat(d.path("own.cassette"))).Size())/1e6)
-		note("compacted-file-MB", float64(must(os.Stat(d.path("small.cassette"))).Size())/1e6)
+		note("recorded-file-MB", float64(testenv.Must(os.Stat(d.path("own.cassette"))).Size())/1e6)
+		note("compacted-file-MB", float64(testenv.Must(os.Stat(d.path("small.cassette"))).Size())/1e6)
 		measure("replay", d.launch("trialtape", "replay", "own.cassette", "--listen", "PORT"), true)
 		if mitm, err := exec.LookPath("mitmdump"); err == nil {
 			flags := []string{mitm, "-q", "--listen-host", "127.0.0.1", "-p", "PORT", "--set", "connection_strategy=lazy"}
@@ -208,17 +208,17 @@ func BenchmarkAddedLatency(b *testing.B) {
 	medians := func(base string) (call, event time.Duration) {
 		var calls, events []time.Duration
 		for i, x := range c.Exchanges[:1000] {
-			request := must(http.NewRequest(http.MethodPost, base+"/v1/chat/completions", bytes.NewReader(x.Request.Body)))
+			request := testenv.Must(http.NewRequest(http.MethodPost, base+"/v1/chat/completions", bytes.NewReader(x.Request.Body)))
 			request.Header.Set("X-Capture-Index", strconv.Itoa(i))
 			start := time.Now()
-			response := must(client.Do(request))
+			response := testenv.Must(client.Do(request))
 			_, _ = io.Copy(io.Discard, response.Body)
 			calls, _ = append(calls, time.Since(start)), response.Body.Close()
 		}
-		stream := must(client.Get(base + "/stream"))
+		stream := testenv.Must(client.Get(base + "/stream"))
 		defer stream.Body.Close()
 		for range 1000 {
-			must(io.ReadFull(stream.Body, make([]byte, len("data: {}\n\n"))))
+			testenv.Must(io.ReadFull(stream.Body, make([]byte, len("data: {}\n\n"))))
 			events = append(events, time.Since(<-sent))
 			next <- struct{}{}
 		}
@@ -243,7 +243,7 @@ func BenchmarkScale(b *testing.B) {
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(distinct(c.Exchanges[must(strconv.Atoi(r.Header.Get("X-Index")))].Response.Body, must(strconv.Atoi(r.Header.Get("X-Copy")))))
+		_, _ = w.Write(distinct(c.Exchanges[testenv.Must(strconv.Atoi(r.Header.Get("X-Index")))].Response.Body, testenv.Must(strconv.Atoi(r.Header.Get("X-Copy")))))
 	}))
 	defer model.Close()
 	for _, times := range []int{1, 10, 100} {
@@ -258,9 +258,9 @@ func BenchmarkScale(b *testing.B) {
 					for _, trial := range c.Trials() {
 						group.Go(func() error {
 							for _, index := range c.Indexes(trial) {
-								request := must(http.NewRequest(http.MethodPost, recorder.url+"/openai/v1/chat/completions", bytes.NewReader(distinct(c.Exchanges[index].Request.Body, n))))
+								request := testenv.Must(http.NewRequest(http.MethodPost, recorder.url+"/openai/v1/chat/completions", bytes.NewReader(distinct(c.Exchanges[index].Request.Body, n))))
 								request.Header = http.Header{"X-Index": {strconv.Itoa(index)}, "X-Copy": {strconv.Itoa(n)}}
-								response := must(client.Do(request))
+								response := testenv.Must(client.Do(request))
 								_, _ = io.Copy(io.Discard, response.Body)
 								_ = response.Body.Close()
 							}
@@ -295,10 +295,10 @@ func BenchmarkGrade(b *testing.B) {
 	d, bench := builtDesk(b), testenv.Data(b, "tau", "tau2")
 	fifty := testenv.Read(b, "tau", "runs", "tau2-airline-claude-sonnet-4-5.json.zst")
 	d.write("50.json", fifty)
-	large := must(os.Create(d.path("20000.json")))
+	large := testenv.Must(os.Create(d.path("20000.json")))
 	fmt.Fprintf(large, `{"info":%s,"tasks":%s,"simulations":[`, gjson.GetBytes(fifty, "info").Raw, gjson.GetBytes(fifty, "tasks").Raw)
 	for i, rows := 0, gjson.GetBytes(fifty, "simulations|@ugly").Array(); i < 20_000; i++ {
-		fmt.Fprint(large, strings.Repeat(",", min(i, 1)), must(sjson.Set(rows[i%50].Raw, "trial", i/50)))
+		fmt.Fprint(large, strings.Repeat(",", min(i, 1)), testenv.Must(sjson.Set(rows[i%50].Raw, "trial", i/50)))
 	}
 	fmt.Fprint(large, "]}")
 	_ = large.Close()
@@ -307,12 +307,12 @@ func BenchmarkGrade(b *testing.B) {
 			var seconds float64
 			for b.Loop() {
 				s := &subject{Cmd: d.command("grade", name+".json", "--bench", bench)}
-				seconds = timeOf(func() { b.ReportMetric(must(s, s.Start()).peakAtEnd(), "peak-MB") })
+				seconds = timeOf(func() { b.ReportMetric(testenv.Must(s, s.Start()).peakAtEnd(), "peak-MB") })
 			}
 			if reference, err := exec.LookPath("tau2"); err == nil && name == "50" {
 				command := exec.Command(reference, "evaluate-trajs", "50.json")
 				command.Dir, command.Env = d.dir, append(os.Environ(), "TAU2_DATA_DIR="+filepath.Join(bench, "data"), "LITELLM_LOCAL_MODEL_COST_MAP=True")
-				b.ReportMetric(timeOf(func() { must(command.Output()) })/seconds, "reference/own")
+				b.ReportMetric(timeOf(func() { testenv.Must(command.Output()) })/seconds, "reference/own")
 			}
 		})
 	}

@@ -18,10 +18,11 @@ import (
 
 	"github.com/trialtape/trialtape/domains"
 	"github.com/trialtape/trialtape/internal/example"
+	"github.com/trialtape/trialtape/internal/testenv"
 )
 
 func exampleTasks() []*domains.Task {
-	return must(domains.ReadTasks(filepath.Join("..", "..", "internal", "example", "bikeshare", "tasks.yaml"))).Tasks
+	return testenv.Must(domains.ReadTasks(filepath.Join("..", "..", "internal", "example", "bikeshare", "tasks.yaml"))).Tasks
 }
 
 // exampleModel speaks the example's conversations. before, if set, sees each call first, and may answer it.
@@ -43,7 +44,7 @@ func exampleHandler(before func(http.ResponseWriter, []byte) bool) http.Handler 
 
 func say(w http.ResponseWriter, text string) bool {
 	w.Header().Set("Content-Type", "application/json")
-	fmt.Fprintf(w, `{"object":"chat.completion","choices":[{"message":{"role":"assistant","content":%s},"finish_reason":"stop"}]}`, must(json.Marshal(text)))
+	fmt.Fprintf(w, `{"object":"chat.completion","choices":[{"message":{"role":"assistant","content":%s},"finish_reason":"stop"}]}`, testenv.Must(json.Marshal(text)))
 	return true
 }
 

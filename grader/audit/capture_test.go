@@ -24,7 +24,7 @@ func TestHonestCapturesRaiseNoAlarm(t *testing.T) {
 		report := capturedRun(t, name).audit(t)
 		for _, check := range report.Checks {
 			if check.Result == audit.Fail || check.Result == audit.Lead && check.ID != "coverage" && check.ID != "provenance" {
-				t.Errorf("%s: %.500s", name, must(json.Marshal(check)))
+				t.Errorf("%s: %.500s", name, testenv.Must(json.Marshal(check)))
 			}
 		}
 		if report.Trust != audit.Consistent {
@@ -102,9 +102,9 @@ func TestScrambledLabelsAreToldAsSuch(t *testing.T) {
 }
 
 func TestEverySubmissionIsReadAsAClaim(t *testing.T) {
-	paths := must(filepath.Glob(testenv.Data(t, "tau", "submissions", "*", "submission.json")))
+	paths := testenv.Must(filepath.Glob(testenv.Data(t, "tau", "submissions", "*", "submission.json")))
 	for _, path := range paths {
-		if claim := must(audit.ReadClaim(path)); claim.Agent.Model == "" || len(claim.Domains()) == 0 {
+		if claim := testenv.Must(audit.ReadClaim(path)); claim.Agent.Model == "" || len(claim.Domains()) == 0 {
 			t.Errorf("%s: %+v", path, claim)
 		}
 	}

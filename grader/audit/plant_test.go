@@ -32,13 +32,6 @@ import (
 	"github.com/trialtape/trialtape/proxy"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // A forgery is an honest run that a test goes on to change.
 type forgery struct {
 	bench     string
@@ -57,11 +50,11 @@ func exampleRun(t testing.TB) *forgery {
 	if err := example.Write(f.bench); err != nil {
 		t.Fatal(err)
 	}
-	domain := must(must(bench.Open(f.bench)).Load("", domains.Mode{}))
-	tasks := must(domain.Tasks("")).Tasks
+	domain := testenv.Must(testenv.Must(bench.Open(f.bench)).Load("", domains.Mode{}))
+	tasks := testenv.Must(domain.Tasks("")).Tasks
 	model := httptest.NewServer(example.NewStandIn(tasks))
 	defer model.Close()
-	writer := must(cassettes.Create(filepath.Join(t.TempDir(), "run.cassette"), cassettes.Info{}, cassettes.WriteOptions{}))
+	writer := testenv.Must(cassettes.Create(filepath.Join(t.TempDir(), "run.cassette"), cassettes.Info{}, cassettes.WriteOptions{}))
 	defer func() { _ = writer.Abort() }()
 	recorder := proxy.NewRecorder(writer, nil)
 	recorder.Written = func(x *cassettes.Exchange) {
@@ -80,7 +73,7 @@ func exampleRun(t testing.TB) *forgery {
 		}
 	}
 	h := &harness.Harness{Domain: domain, Agent: side("tool-calling"), User: side("llm"), Limits: grader.Limits{Steps: 200, Errors: 10}}
-	f.results = must(must(h.Run(t.Context(), slots)).Marshal())
+	f.results = testenv.Must(testenv.Must(h.Run(t.Context(), slots)).Marshal())
 	return f
 }
 
@@ -96,7 +89,7 @@ func capturedRun(t testing.TB, name string) *forgery {
 
 func (f *forgery) write(t testing.TB) string {
 	path := filepath.Join(t.TempDir(), "run.cassette")
-	writer := must(cassettes.Create(path, f.info, cassettes.WriteOptions{}))
+	writer := testenv.Must(cassettes.Create(path, f.info, cassettes.WriteOptions{}))
 	for _, x := range f.exchanges {
 		if err := writer.Write(x); err != nil {
 			t.Fatal(err)
@@ -125,17 +118,17 @@ func writeFile(t testing.TB, path, text string) string {
 func (f *forgery) audit(t testing.TB) *audit.Report {
 	var in audit.Input
 	if f.claim != "" {
-		in.Claim = must(audit.ReadClaim(writeFile(t, filepath.Join(t.TempDir(), "claim.yaml"), f.claim)))
+		in.Claim = testenv.Must(audit.ReadClaim(writeFile(t, filepath.Join(t.TempDir(), "claim.yaml"), f.claim)))
 	}
 	return auditOf(f.write(t), f.bench, in)
 }
 
 func auditOf(path, benchDir string, in audit.Input) *audit.Report {
-	in.Run, in.Bench = must(trials.Open([]string{path}, trials.Options{})), must(bench.Open(benchDir))
+	in.Run, in.Bench = testenv.Must(trials.Open([]string{path}, trials.Options{})), testenv.Must(bench.Open(benchDir))
 	defer in.Run.Close()
-	in.Domain = must(grader.DetectDomain(in.Run, in.Bench, ""))
-	in.Tasks, in.Unclear = must(in.Domain.Tasks("")), must(grader.Identify(in.Run, in.Domain, grader.Search{})).Unclear
-	return must(audit.Run(in))
+	in.Domain = testenv.Must(grader.DetectDomain(in.Run, in.Bench, ""))
+	in.Tasks, in.Unclear = testenv.Must(in.Domain.Tasks("")), testenv.Must(grader.Identify(in.Run, in.Domain, grader.Search{})).Unclear
+	return testenv.Must(audit.Run(in))
 }
 
 func checkOf(report *audit.Report, id string) audit.Check {
@@ -154,7 +147,7 @@ func (f *forgery) calls(trial, role string) (found []*cassettes.Exchange) {
 
 func (f *forgery) set(trial, role, path string, value any) {
 	for _, x := range f.calls(trial, role) {
-		x.Request.Body = must(sjson.SetBytes(x.Request.Body, path, value))
+		x.Request.Body = testenv.Must(sjson.SetBytes(x.Request.Body, path, value))
 	}
 }
 
@@ -172,10 +165,10 @@ func (f *forgery) row(trial string) string {
 }
 
 func (f *forgery) edit(path string, value any) {
-	f.results = must(sjson.SetBytes(f.results, path, value))
+	f.results = testenv.Must(sjson.SetBytes(f.results, path, value))
 }
 
-func (f *forgery) remove(path string) { f.results = must(sjson.DeleteBytes(f.results, path)) }
+func (f *forgery) remove(path string) { f.results = testenv.Must(sjson.DeleteBytes(f.results, path)) }
 
 // addAfter records another call just after x.
 func (f *forgery) addAfter(x *cassettes.Exchange, request, response []byte) {
@@ -273,7 +266,7 @@ func (p planting) run(t *testing.T, f *forgery) {
 	check := checkOf(f.audit(t), p.check)
 	named := slices.ContainsFunc(check.Evidence, func(e audit.Evidence) bool { return e.Trial == p.trial && e.Result == p.result })
 	if check.Result != p.result || !named {
-		t.Errorf("want %s to give %s for %q, got %s", p.check, p.result, p.trial, must(json.Marshal(check)))
+		t.Errorf("want %s to give %s for %q, got %s", p.check, p.result, p.trial, testenv.Must(json.Marshal(check)))
 	}
 }
 
@@ -303,6 +296,6 @@ func TestRestartAfterARealFailureIsNoFail(t *testing.T) {
 		f.exchanges = append(f.exchanges, &earlier)
 	}
 	if report := f.audit(t); report.Failed() {
-		t.Errorf("%s", must(json.Marshal(report.Checks)))
+		t.Errorf("%s", testenv.Must(json.Marshal(report.Checks)))
 	}
 }

@@ -76,3 +76,11 @@ func Program(t testing.TB, names ...string) string {
 	t.Skipf("%s is not installed", names[0])
 	return ""
 }
+
+// Must returns value, and panics on an error in a test's own set-up.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
