@@ -32,8 +32,11 @@ func TestEveryWholeResponseSurvivesAKill(t *testing.T) {
 		recorder := d.serve("record", "-o", "run.cassette", "--append", "--route", "base-url", "--upstream", "model="+model.URL)
 		client := d.plainClient()
 		var clients sync.WaitGroup
+		flowing := make(chan struct{})
+		begin := sync.OnceFunc(func() { close(flowing) })
 		for worker := range 8 {
 			clients.Go(func() {
+				defer begin()
 				for call := 0; ; call++ {
 					text := fmt.Sprint(kill, worker, call, strings.Repeat("x", call*37%3000))
 					response, err := client.Post(recorder.url+"/model/", "text/plain", strings.NewReader(text))
@@ -42,10 +45,12 @@ func TestEveryWholeResponseSurvivesAKill(t *testing.T) {
 					}
 					if body, err := io.ReadAll(response.Body); response.Body.Close() == nil && err == nil && string(body) == text {
 						received.Store(text, true)
+						begin()
 					}
 				}
 			})
 		}
+		<-flowing // or a slow machine would kill an idle recorder
 		time.Sleep(time.Duration(random.IntN(20_000)) * time.Microsecond)
 		_ = recorder.process.Process.Kill()
 		_ = recorder.process.Wait()
